@@ -97,3 +97,52 @@ def test_deals_sets_the_length_of_a_match(name, deals):
     options = {"target": 1000} if "target" in cr.load(name).options else {}
     game = finished(cr.load(name, deals=deals, **options).new_game(seed=0))
     assert game.view(None).to_dict()["vars"]["deal_number"] == deals
+
+
+def cards_left(ask, table, seat):
+    """What a seat holds of other ranks than the one asked for."""
+    rank = "23456789TJQKA"[ask.args[1] - 2]
+    return [card for card in table[f"hand[{seat}]"] if card[0] != rank]
+
+
+def best_catch(game):
+    """Random asks seldom empty a hand while the stock lasts, so this player peeks."""
+    table = zones(game)
+
+    def worth(ask):
+        left = len(cards_left(ask, table, ask.args[0]))
+        return left < len(table[f"hand[{ask.args[0]}]"]), -left
+
+    return max(game.legal_actions(), key=worth)
+
+
+@pytest.mark.parametrize("book_size", [2, 4])
+@pytest.mark.parametrize("draws", [1, 5])
+def test_go_fish_refills_a_hand_that_was_handed_over_and_makes_every_book(draws, book_size):
+    rules = cr.load("go_fish", players=6, book_size=book_size, empty_hand_draws=draws)
+    refills = 0
+    for seed in range(4):
+        game = rules.new_game(seed=seed)
+        while not game.is_over:
+            before, asker, ask = zones(game), game.actor, best_catch(game)
+            other = ask.args[0]
+            game.apply(ask)
+            if cards_left(ask, before, asker) and not cards_left(ask, before, other):
+                now = zones(game)
+                held = {*now[f"hand[{other}]"], *now[f"books[{other}]"]}
+                drawn = held - set(before[f"books[{other}]"])
+                # An odd number of cards is never all books, so nothing is drawn again.
+                assert drawn == set(before["stock"][:draws])
+                refills += bool(drawn)
+        assert sum(game.scores) == 52 // book_size
+    assert refills
+
+
+def test_nobody_else_learns_whether_the_euchre_dealer_kept_the_upcard():
+    game = cr.load("euchre", may_discard_upcard=True).new_game(seed=0)
+    game.apply(next(action for action in game.legal_actions() if action.name == "call"))
+    outcomes = [after(game, action) for action in game.legal_actions()]
+    assert len(outcomes) == 6
+    for viewer in [*range(4), None]:
+        sights = {seen(each, viewer) for each in outcomes}
+        assert len(sights) == (6 if viewer == game.actor else 1)
