@@ -9,12 +9,12 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.loader import restore
 from chimera_rules.engine.sight import REFEREE, Viewer
 from chimera_rules.web import errors, models
 from chimera_rules.web.film import story
 from chimera_rules.web.library import Choice
-from chimera_rules.web.lobby import Lobby, Room
+from chimera_rules.web.lobby import Lobby
+from chimera_rules.web.room import Room
 from chimera_rules.web.setups import Player, Setup, digest, new_token
 from chimera_rules.web.table import Table
 
@@ -52,15 +52,21 @@ GameId = Annotated[str, Path(max_length=64)]
 Since = Annotated[int, Query(ge=0, description="The first move wanted. The deal is move 0.")]
 
 
-async def _visit(
-    game: GameId,
-    lobby: TheLobby,
-    given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)],
-) -> _Visit:
+async def _token(given: Annotated[HTTPAuthorizationCredentials | None, Depends(_bearer)]) -> str:
     if given is None:
         raise error("no-token", "Send a token, as 'Authorization: Bearer TOKEN'.")
+    return given.credentials
+
+
+async def _holder(game: GameId, lobby: TheLobby, token: Annotated[str, Depends(_token)]) -> Viewer:
+    return (await lobby.setup(game)).holder(token)
+
+
+Holder = Annotated[Viewer, Depends(_holder)]
+
+
+async def _visit(game: GameId, lobby: TheLobby, viewer: Holder) -> _Visit:
     room = await lobby.find(game)
-    viewer = room.table.setup.holder(given.credentials)
     if isinstance(viewer, int) and viewer >= room.table.game.rules.players:
         raise error("not-allowed", "The rules have changed, and have no place for this player.")
     return _Visit(room, viewer)
@@ -69,9 +75,12 @@ async def _visit(
 Visit = Annotated[_Visit, Depends(_visit)]
 
 
-async def _creator(visit: Visit) -> Room:
-    if visit.viewer is not REFEREE:
+async def _only_creator(viewer: Holder) -> None:
+    if viewer is not REFEREE:
         raise error("not-allowed", "This needs the token of the game's creator.")
+
+
+async def _creator(_: Annotated[None, Depends(_only_creator)], visit: Visit) -> Room:
     return visit.room
 
 
@@ -86,7 +95,7 @@ async def list_rulesets(lobby: TheLobby) -> Data:
 
 
 @router.get("/rulesets/{name}", response_model=models.Ruleset)
-def read_ruleset(
+async def read_ruleset(
     name: str,
     lobby: TheLobby,
     option: Annotated[list[str] | None, Query(description="Such as `players=5`.")] = None,
@@ -94,7 +103,8 @@ def read_ruleset(
 ) -> Data:
     """A game's players and options, once these options are set."""
     options = {key: value for key, _, value in (each.partition("=") for each in option or ())}
-    return lobby.library.ruleset(Choice(name, tuple(overlay or ()), options)).to_dict()
+    choice = Choice(name, tuple(overlay or ()), options)
+    return await asyncio.to_thread(lambda: lobby.library.ruleset(choice).to_dict())
 
 
 async def _open(
@@ -125,7 +135,7 @@ async def create_game(wanted: models.NewGame, lobby: TheLobby, request: Request)
 @router.post("/saves", status_code=201, response_model=models.Opened)
 async def open_save(wanted: models.SavedGame, lobby: TheLobby) -> Data:
     """Goes on with a saved game, as a new game with new tokens."""
-    game = await asyncio.to_thread(restore, wanted.save)
+    game = await lobby.restore(wanted.save)
     if game._origin.manual:
         hint = "Go on with it in the terminal: chimera-rules play --resume FILE"
         raise error("bad-request", "The cards of this game are typed in by hand.", None, hint)
@@ -182,15 +192,10 @@ async def apply_action(visit: Visit, move: models.Move) -> Data:
 
 
 @router.get("/games/{game}/hint", response_model=models.Hint)
-async def read_hint(visit: Visit, lobby: TheLobby) -> Data:
+async def read_hint(visit: Visit) -> Data:
     """The move that the search bot would make, knowing only what the player knows."""
-
-    def position(table: Table) -> Game:
-        table.check_turn(visit.viewer)
-        return table.game.clone()
-
-    game = await visit.room.run(position)
-    return {"move": game._count(), "action": await lobby.bots.move("search", game)}
+    move, action = await visit.room.hint(visit.viewer)
+    return {"move": move, "action": action}
 
 
 @router.post("/games/{game}/undo", status_code=204)
@@ -222,7 +227,7 @@ async def read_save(room: Creator) -> Response:
     return Response(await room.run(lambda table: table.game.save()), media_type="application/json")
 
 
-@router.delete("/games/{game}", status_code=204, dependencies=[Depends(_creator)])
+@router.delete("/games/{game}", status_code=204, dependencies=[Depends(_only_creator)])
 async def delete_game(game: GameId, lobby: TheLobby) -> None:
     """Ends a game and forgets it. For the creator."""
     await lobby.delete(game)

@@ -27,7 +27,10 @@ def _at_random(game: Game) -> str:
 
 
 class Bots:
-    def __init__(self) -> None:
+    """`at_once` is how many games' bots may be making a move in the server's own process."""
+
+    def __init__(self, at_once: int) -> None:
+        self.turns = asyncio.Semaphore(at_once)
         self._open = ExitStack()
         self._pool: Executor | None = None
 

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import asyncio
 import functools
+import os
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import aclosing
 from pathlib import Path
 from typing import Any
 
 from attrs import frozen
+from watchfiles import awatch
 
 from chimera_rules.diagnostics import Diagnostic, RulesError, Source, did_you_mean, error
 from chimera_rules.engine.build import Build, Rules
@@ -16,7 +20,9 @@ from chimera_rules.engine.loader import Loader
 from chimera_rules.engine.ruleset import Ruleset
 from chimera_rules.engine.sources import SUFFIX, bundled_headers
 
-_Stamp = dict[Path, tuple[int, int, int] | None]
+# In milliseconds: how long an editor may take over writing a file, and a wait for no change.
+_SETTLING = 150
+_QUIET = 500
 
 
 @frozen
@@ -36,7 +42,7 @@ class Library:
         self._overlays = tuple(overlays)
         self._options = dict(options)
         self._load = functools.lru_cache(maxsize=32)(self._compile)
-        self._loading = threading.Lock()
+        self._lock_for = functools.lru_cache(maxsize=32)(lambda _: threading.Lock())
         self._headers = bundled_headers()
         self._paths = {Path(n) for n in (game or "", *overlays) if n.lower().endswith(SUFFIX)}
         # The name that the served game had at the start. It hides a bundled game of that name.
@@ -48,7 +54,6 @@ class Library:
         if game:
             self._rules = self._read()
             self.served = self._rules.game.name
-        self._loaded = self._seen = self._stamp()
 
     def listing(self) -> list[dict[str, Any]]:
         titles = {h.subject.word: h.title for h in self._headers if h.word == "game"}
@@ -87,9 +92,10 @@ class Library:
         given = {**self._options, **choice.options} if served else choice.options
         # With its spelling, since 1 is equal to True.
         options = tuple((name, repr(value), value) for name, value in sorted(given.items()))
-        # Games that are started together share one compilation.
-        with self._loading:
-            return self._load(self._rules if served else choice.name, choice.overlays, options)
+        key = self._rules if served else choice.name, choice.overlays, options
+        # Games that are started together share one compilation, and wait for no other.
+        with self._lock_for(key):
+            return self._load(*key)
 
     def _compile(
         self, rules: Rules | str, overlays: tuple[str, ...], options: tuple[tuple[Any, ...], ...]
@@ -104,37 +110,74 @@ class Library:
         self._paths |= {Path(s.name) for s in _sources(rules) if not s.bundled}
         return rules
 
-    def _stamp(self) -> _Stamp:
-        """Files beside the known ones count too, since a broken edit may have named a new one."""
-        stamp: _Stamp = {}
-        for path in {*self._paths, *(n for p in self._paths for n in p.parent.glob(f"*{SUFFIX}"))}:
-            try:
-                found = path.stat()
-                stamp[path] = found.st_mtime_ns, found.st_size, found.st_ino
-            except OSError:
-                stamp[path] = None
-        return stamp
-
-    def refresh(self) -> bool:
-        """Reads the files again once a change has settled. True if there is any news."""
-        before, self._seen = self._seen, self._stamp()
-        if self._seen != before or self._seen == self._loaded:
-            return False
-        own = any(self._seen.get(path) != self._loaded.get(path) for path in self._paths)
-        self._loaded = self._seen
-        if not (own or self.problems):
-            return False
-        self.edited = True
+    async def edits(self) -> AsyncIterator[None]:
+        """Yields whenever the served rules, or their errors, have been read again."""
         try:
-            rules = self._read()
+            while folders := self._folders():
+                watch = awatch(
+                    *folders,
+                    watch_filter=None,
+                    recursive=False,
+                    step=_SETTLING,
+                    rust_timeout=_QUIET,
+                    yield_on_timeout=True,
+                )
+                # A file may have been saved just before the watch began.
+                unsure = True
+                async with aclosing(watch):
+                    async for changes in watch:
+                        changed = {Path(path) for _, path in changes}
+                        if await asyncio.to_thread(self._refresh, changed, unsure):
+                            yield
+                        if changed & folders or self._folders() != folders:
+                            break
+                        unsure = False
+        except* (OSError, RuntimeError) as failures:
+            title = f"The served files cannot be watched: {failures.exceptions[0]}"
+            self.problems = (Diagnostic("no-such-file", title, None, "Start the server again."),)
+        if self.problems:
+            yield
+
+    def _places(self) -> set[Path]:
+        """Each file, and the one behind it if it is a symbolic link."""
+        return {each for p in self._paths for each in (_real(p.parent) / p.name, _real(p))}
+
+    def _folders(self) -> set[Path]:
+        """A watch on a file itself would be lost when an editor renames another over it."""
+        return {next(filter(os.path.isdir, path.parents)) for path in self._places()}
+
+    def _refresh(self, changed: set[Path], unsure: bool) -> bool:
+        """Reads the files again if they may have changed. True if there is any news."""
+        saved = any(changed & {path, *path.parents} for path in self._places())
+        if not (saved or unsure):
+            return False
+        before = self._contents()
+        try:
+            self._rules, self.problems = self._read(), ()
         except RulesError as failure:
             self.problems = failure.diagnostics
-            spans = (each.span for each in failure.diagnostics if each.span)
-            self._paths |= {Path(span.source.name) for span in spans if not span.source.bundled}
-            return True
-        self.problems = ()
-        self._rules = rules
-        return True
+            self._paths.update(*map(_files_named, failure.diagnostics))
+        news = saved or self._contents() != before
+        self.edited |= news
+        return news
+
+    def _contents(self) -> list[str]:
+        return [*(source.text for source in _sources(self._rules)), *map(str, self.problems)]
+
+
+def _files_named(problem: Diagnostic) -> list[Path]:
+    """The file that holds an error, and the one that it asks for if that is missing."""
+    span = problem.span
+    if span is None or span.source.bundled:
+        return []
+    path = Path(span.source.name)
+    if problem.code != "no-such-file":
+        return [path]
+    return [path, path.parent / (span.text.removesuffix(SUFFIX) + SUFFIX)]
+
+
+def _real(path: str | Path) -> Path:
+    return Path(os.path.realpath(path))
 
 
 def _sources(rules: Rules) -> list[Source]:

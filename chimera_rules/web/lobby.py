@@ -1,195 +1,160 @@
-"""The live games: opens and finds them, lets their bots move, and wakes those who wait."""
+"""The live games: opens, finds and forgets them. No game waits here for another's rules."""
 
 from __future__ import annotations
 
 import asyncio
 import secrets
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from functools import partial
-from typing import TypeVar
 
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.loader import Loader
+from chimera_rules.engine.loader import Loader, restore
 from chimera_rules.limits import LARGEST
 from chimera_rules.web.bots import Bots
 from chimera_rules.web.library import Library
+from chimera_rules.web.room import Room
 from chimera_rules.web.setups import Setup, stored_setup
 from chimera_rules.web.store import Store
 from chimera_rules.web.table import Table
 
-_T = TypeVar("_T")
-
-_LOOK_EVERY = 0.15
 # When the server is full, a game that has been left for this many seconds gives up its place.
 _LEFT_WHEN_OVER = 60
 _LEFT_UNFINISHED = 24 * 60 * 60
 # The store's own games are trusted, however long they have run.
 _TRUSTING = Loader(replay_work=LARGEST, save_size=LARGEST)
-
-
-class Room:
-    """A table, with the lock that its users take in turn."""
-
-    def __init__(self, table: Table, bots: Bots) -> None:
-        self.table = table
-        self.visited = time.monotonic()
-        self._bots = bots
-        self._lock = asyncio.Lock()
-        self._changed = asyncio.Event()
-        self._playing: asyncio.Task[None] | None = None
-        self._closed: RulesError | None = None
-        self._wake_bots()
-
-    async def run(self, work: Callable[[Table], _T]) -> _T:
-        """Off the event loop, since rules may be slow to compile or to run."""
-        async with self._lock:
-            if self._closed:
-                raise RulesError(*self._closed.diagnostics)
-            version = self.table.setup.version
-            try:
-                return await asyncio.to_thread(work, self.table)
-            finally:
-                if self.table.setup.version != version:
-                    self._announce()
-                    self._wake_bots()
-
-    def _announce(self) -> None:
-        self._changed.set()
-        self._changed = asyncio.Event()
-
-    async def wait(self, version: int, seconds: float) -> None:
-        if self.table.setup.version == version and not self._closed:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), seconds)
-
-    async def close(self, reason: RulesError | None = None) -> None:
-        async with self._lock:
-            self._closed = reason or error("not-found", "This game has been closed.")
-            if self._playing:
-                self._playing.cancel()
-            self._announce()
-
-    def _wake_bots(self) -> None:
-        if self.table.bot and (self._playing is None or self._playing.done()):
-            self._playing = asyncio.create_task(self._play())
-
-    async def _play(self) -> None:
-        while self.table.bot:
-            await asyncio.sleep(self.table.setup.pause)
-            async with self._lock:
-                bot, game = self.table.bot, self.table.game
-                copy = game.clone()
-            if bot:
-                try:
-                    await self.run(partial(_answer, game, await self._bots.move(bot, copy)))
-                except RulesError as failure:
-                    await self.run(partial(_stall, game, failure))
-
-
-def _answer(game: Game, move: str, table: Table) -> None:
-    """An undo or a change of rules may have come while the bot thought."""
-    if table.game is game:
-        table.apply(move)
-
-
-def _stall(game: Game, failure: RulesError, table: Table) -> None:
-    if table.game is game and not table.faults:
-        table.fault(failure)
+# Busy threads slow each other, so only this many saves are opened at a time, and only this many
+# bots move at a time in games that came from saves.
+_STRANGERS = 2
 
 
 class Lobby:
     def __init__(self, library: Library, store: Store | None, most_games: int) -> None:
         self.library = library
-        self.bots = Bots()
+        self._bots, self._strangers_bots = Bots(most_games), Bots(_STRANGERS)
         self._store = store
         self._most_games = most_games
         self._rooms: dict[str, Room] = {}
-        self._door = asyncio.Lock()
+        self._fetching: dict[str, asyncio.Task[Room]] = {}
+        self._restoring = asyncio.Semaphore(_STRANGERS)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
+        # A few slow games would fill the usual pool. This one adds a thread when none is idle.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(LARGEST))
         watching = asyncio.create_task(self._watch())
         try:
             yield
         finally:
             watching.cancel()
             await self.close()
-            self.bots.close()
+            self._bots.close()
+            self._strangers_bots.close()
 
     async def close(self) -> None:
-        for room in list(self._rooms.values()):
-            await room.close(error("stopping", "The server is stopping."))
+        stopping = error("stopping", "The server is stopping.")
+        await asyncio.gather(*(room.close(stopping) for room in self._rooms.values()))
+
+    async def restore(self, save: str) -> Game:
+        """A save from anybody."""
+        async with self._restoring:
+            return await asyncio.to_thread(restore, save)
 
     def _keep(self, name: str, setup: Setup, game: Game) -> None:
         if self._store:
             self._store.write(name, setup.to_dict(), game.save())
 
-    def _admit(self, name: str, setup: Setup, game: Game) -> Room:
+    async def _admit(self, name: str, setup: Setup, game: Game) -> Room:
+        while len(self._rooms) >= self._most_games:
+            await self._dismiss(self._abandoned())
         table = Table(setup, game, partial(self._keep, name))
         if self._follows(table) and self.library.problems:
             table.report(self.library.problems)
-        room = self._rooms[name] = Room(table, self.bots)
+        room = self._rooms[name] = Room(table, self._bots if setup.choice else self._strangers_bots)
         return room
 
-    async def _make_room(self) -> None:
-        if len(self._rooms) < self._most_games:
-            return None
+    def _abandoned(self) -> str:
         now = time.monotonic()
         for name, room in sorted(self._rooms.items(), key=lambda pair: pair[1].visited):
             left = _LEFT_WHEN_OVER if room.table.game.is_over else _LEFT_UNFINISHED
             if now - room.visited > left:
-                return await self._rooms.pop(name).close()
+                return name
         hint = "Delete a game, or start the server with a higher --max-games."
         raise error("full", f"This server already has {self._most_games} live games.", None, hint)
 
+    async def _dismiss(self, name: str, *, forget: bool = False) -> None:
+        """The room is listed until the end, so that nobody fetches a second from the store."""
+        room = self._rooms.get(name)
+        try:
+            if room:
+                await room.close()
+            if forget and self._store:
+                await asyncio.to_thread(self._store.delete, name)
+        finally:
+            if room and self._rooms.get(name) is room:
+                del self._rooms[name]
+
     async def open(self, setup: Setup, game: Game) -> str:
         name = secrets.token_hex(12)
-        async with self._door:
-            await self._make_room()
-            await asyncio.to_thread(self._keep, name, setup, game)
-            self._admit(name, setup, game)
+        room = await self._admit(name, setup, game)
+        try:
+            await room.run(lambda table: self._keep(name, table.setup, table.game))
+        except RulesError:
+            await self._dismiss(name)
+            raise
         return name
 
     async def find(self, name: str) -> Room:
-        room = self._rooms.get(name) or await self._fetch(name)
+        if name not in self._rooms and name not in self._fetching:
+            self._fetching[name] = asyncio.create_task(self._fetch(name))
+        fetching = self._fetching.get(name)
+        room = await asyncio.shield(fetching) if fetching else self._rooms[name]
         room.visited = time.monotonic()
         return room
 
+    async def _stored(self, name: str) -> tuple[Setup, str]:
+        row = await asyncio.to_thread(self._store.read, name) if self._store else None
+        if row is None:
+            raise error("not-found", "There is no such game here.")
+        return stored_setup(row[0]), row[1]
+
     async def _fetch(self, name: str) -> Room:
-        async with self._door:
-            if name in self._rooms:
-                return self._rooms[name]
-            row = await asyncio.to_thread(self._store.read, name) if self._store else None
-            if row is None:
-                raise error("not-found", "There is no such game here.")
-            await self._make_room()
-            game = await asyncio.to_thread(_TRUSTING.restore, row[1])
-            room = self._admit(name, stored_setup(row[0]), game)
+        try:
+            setup, save = await self._stored(name)
+            room = await self._admit(name, setup, await asyncio.to_thread(_TRUSTING.restore, save))
             if self.library.edited and self._follows(room.table):
                 await room.run(self._reload)
             return room
+        finally:
+            del self._fetching[name]
+
+    async def setup(self, name: str) -> Setup:
+        """It runs no rules, so it serves for a game that cannot be opened."""
+        room = self._rooms.get(name)
+        return room.table.setup if room else (await self._stored(name))[0]
 
     async def delete(self, name: str) -> None:
-        async with self._door:
-            if room := self._rooms.pop(name, None):
-                await room.close()
-            if self._store:
-                await asyncio.to_thread(self._store.delete, name)
+        # A game that is on its way from the store would outlive its record.
+        with suppress(RulesError):
+            await self.find(name)
+        await self._dismiss(name, forget=True)
 
     def _follows(self, table: Table) -> bool:
         choice = table.setup.choice
         return choice is not None and choice.name == self.library.served
 
     async def _watch(self) -> None:
-        while self.library.served:
-            await asyncio.sleep(_LOOK_EVERY)
-            if await asyncio.to_thread(self.library.refresh):
-                for room in [room for room in self._rooms.values() if self._follows(room.table)]:
-                    with suppress(RulesError):
-                        await room.run(self._reload)
+        async for _ in self.library.edits():
+            await asyncio.gather(*map(self._follow, self._rooms.values()))
+
+    async def _follow(self, room: Room) -> None:
+        if self._follows(room.table):
+            # The room may have closed.
+            with suppress(RulesError):
+                await room.run(self._reload)
 
     def _reload(self, table: Table) -> None:
         assert table.setup.choice is not None

@@ -10,12 +10,13 @@ from pathlib import Path
 import httpx
 
 ROOT = Path(__file__).parents[2]
+OWN = (sys.executable, "-m", "chimera_rules")
 RANDOM = {"bot": "random"}
 PERSON = {}
 
 
 class Server:
-    def __init__(self, *arguments, command=(sys.executable, "-m", "chimera_rules"), cwd=ROOT):
+    def __init__(self, *arguments, command=OWN, cwd=ROOT):
         self._errors = tempfile.TemporaryFile("w+")  # noqa: SIM115
         self.process = subprocess.Popen(
             [*command, "serve", "--port", "0", *map(str, arguments)],
@@ -23,7 +24,7 @@ class Server:
             stderr=self._errors,
             text=True,
             cwd=cwd,
-            env={name: value for name, value in os.environ.items() if name != "PYTHONPATH"},
+            env={**os.environ, "PYTHONPATH": str(ROOT) if command == OWN else ""},
         )
         found = re.search(r"http://\S+", self.process.stdout.readline())
         assert found, self.complaints()

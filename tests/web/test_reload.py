@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 from tests.web.serving import PERSON, RANDOM, Match, Server, refusal, save_text
@@ -17,6 +19,11 @@ def served(tmp_path):
 def bid(match, *numbers):
     for number in numbers:
         match.step(lambda actions, n=number: next(a for a in actions if a["args"] == [n]))
+
+
+def save_with_backup(path, text):
+    path.replace(path.with_suffix(".old"))
+    path.write_text(text)
 
 
 def after_saving(match, path, text):
@@ -56,6 +63,36 @@ def test_a_file_that_is_named_before_it_exists_is_noticed(served, tmp_path):
     assert after_saving(match, tmp_path / "mine.rules", MINE + "use ./later\n")["problems"] == 1
     assert after_saving(match, tmp_path / "later.rules", MODEST)["problems"] == 0
     assert len(match.get("/actions", 0)["actions"]) == 2
+
+
+@pytest.mark.parametrize("save", [save_text, Path.write_text, save_with_backup])
+def test_each_way_of_saving_is_noticed_every_time(served, tmp_path, save):
+    match = served.start("mine")
+    for most in (2, 3):
+        save(tmp_path / "extra.rules", MODEST.replace("2", str(most)))
+        match.until(lambda _, most=most: len(match.get("/actions", 0)["actions"]) == most)
+
+
+def test_a_base_in_a_folder_that_is_made_later_is_followed(served, tmp_path):
+    match, base = served.start("mine"), tmp_path / "old" / "base.rules"
+    moved = after_saving(match, tmp_path / "mine.rules", 'game mine "Mine"\nextends ./old/base\n')
+    assert moved["problems"] == 1
+    base.parent.mkdir()
+    save_text(base, "game base\nextends oh_hell\n")
+    match.until(lambda state: not state["problems"])
+    save_text(base, "game base\nextends oh_hell\n" + MODEST)
+    match.until(lambda _: len(match.get("/actions", 0)["actions"]) == 2)
+
+
+def test_the_file_behind_a_symbolic_link_is_followed(tmp_path):
+    real, link = tmp_path / "kept" / "real.rules", tmp_path / "served" / "mine.rules"
+    for path in (real, link):
+        path.parent.mkdir()
+    real.write_text('game mine "Before"\nextends whist\n')
+    link.symlink_to(real)
+    with Server(link) as server:
+        edited = after_saving(server.start("mine"), real, 'game mine "After"\nextends whist\n')
+        assert edited["title"] == "After"
 
 
 def test_places_come_and_go_with_the_number_of_players(served, tmp_path):

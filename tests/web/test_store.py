@@ -70,6 +70,10 @@ def test_a_damaged_game_is_reported_and_the_others_go_on(tmp_path):
         db.execute("UPDATE games SET setup = '[]' WHERE id = ?", [games[1]["id"]])
     with Server("--store", tmp_path) as server:
         answers = [Match(server.http, opened).ask("GET", "", 0) for opened in games]
+        unopenable = Match(server.http, games[0])
+        assert refusal(unopenable.ask("DELETE", "", 0)) == (403, "not-allowed")
+        good(unopenable.ask("DELETE", "", None))
+        assert refusal(unopenable.ask("GET", "", 0)) == (404, "not-found")
     assert [answer.status_code for answer in answers] == [422, 503, 200]
     assert "cut short" in answers[0].text and "damaged" in answers[1].text
 

@@ -48,7 +48,8 @@ def command(
         from chimera_rules.web import server
     except ImportError:
         hint = 'In a clone of chimera-rules: pip install ".[web]"'
-        raise error("missing-extra", "serve needs FastAPI and uvicorn.", None, hint) from None
+        title = "serve needs FastAPI, uvicorn and watchfiles."
+        raise error("missing-extra", title, None, hint) from None
     from chimera_rules.web.library import Library
     from chimera_rules.web.lobby import Lobby
     from chimera_rules.web.store import Store

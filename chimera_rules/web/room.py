@@ -1,0 +1,100 @@
+"""One live game: lets its users take turns, lets its bots move, and wakes those who wait."""
+
+from __future__ import annotations
+
+import asyncio
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from typing import TypeVar
+
+from chimera_rules.diagnostics import RulesError, error
+from chimera_rules.engine.game import Game
+from chimera_rules.engine.sight import Viewer
+from chimera_rules.web.bots import Bots
+from chimera_rules.web.table import Table
+
+_T = TypeVar("_T")
+
+
+class Room:
+    """A table, with the lock that its users take in turn."""
+
+    def __init__(self, table: Table, bots: Bots) -> None:
+        self.table = table
+        self.visited = time.monotonic()
+        self._bots = bots
+        self._lock = asyncio.Lock()
+        self._hinting = asyncio.Lock()
+        self._changed = asyncio.Event()
+        self._playing: asyncio.Task[None] | None = None
+        self._closed: RulesError | None = None
+        self._wake_bots()
+
+    async def run(self, work: Callable[[Table], _T]) -> _T:
+        """Off the event loop, since rules may be slow to compile or to run."""
+        async with self._lock:
+            if self._closed:
+                raise RulesError(*self._closed.diagnostics)
+            version = self.table.setup.version
+            try:
+                return await asyncio.to_thread(work, self.table)
+            finally:
+                if self.table.setup.version != version:
+                    self._announce()
+                    self._wake_bots()
+
+    def _announce(self) -> None:
+        self._changed.set()
+        self._changed = asyncio.Event()
+
+    async def wait(self, version: int, seconds: float) -> None:
+        if self.table.setup.version == version and not self._closed:
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._changed.wait(), seconds)
+
+    async def close(self, reason: RulesError | None = None) -> None:
+        async with self._lock:
+            self._closed = reason or error("not-found", "This game has been closed.")
+            if self._playing:
+                self._playing.cancel()
+            self._announce()
+
+    async def hint(self, viewer: Viewer) -> tuple[int, str]:
+        """The number of moves made, and the search bot's next. One game takes one worker."""
+
+        def position(table: Table) -> Game:
+            table.check_turn(viewer)
+            return table.game.clone()
+
+        async with self._hinting:
+            game = await self.run(position)
+            return game._count(), await self._bots.move("search", game)
+
+    def _wake_bots(self) -> None:
+        if self.table.bot and (self._playing is None or self._playing.done()):
+            self._playing = asyncio.create_task(self._play())
+
+    async def _play(self) -> None:
+        while self.table.bot:
+            await asyncio.sleep(self.table.setup.pause)
+            bot, game, copy = await self.run(lambda t: (t.bot, t.game, t.game.clone()))
+            if bot:
+                try:
+                    move = await self._bots.move(bot, copy)
+                    async with self._bots.turns:
+                        await self.run(partial(_answer, game, move))
+                except RulesError as failure:
+                    await self.run(partial(_stall, game, failure))
+
+
+def _answer(game: Game, move: str, table: Table) -> None:
+    """An undo or a change of rules may have come while the bot thought."""
+    if table.game is game:
+        table.apply(move)
+
+
+def _stall(game: Game, failure: RulesError, table: Table) -> None:
+    if table.game is game and not table.faults:
+        table.fault(failure)
