@@ -29,8 +29,14 @@ SAVED = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16, big end first": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
     "UTF-16 with no mark": lambda text: text.encode("utf-16-le"),
+    "UTF-16 with no mark, big end first": lambda text: text.encode("utf-16-be"),
+    "UTF-16 with half a character": lambda text: f"{text}# \ud83c".encode(
+        "utf-16", "surrogatepass"
+    ),
     "UTF-32": lambda text: text.encode("utf-32"),
     "Windows-1252": lambda text: curly(text).encode("cp1252"),
+    "Windows-1252 with a byte that it lacks": lambda text: text.encode("cp1252") + b"# \x8f\x8d",
+    "UTF-8 that claims otherwise": lambda text: f"{text}# coding: cp1252".encode(),
     "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
     "CR": lambda text: text.replace("\n", "\r").encode(),
     "tabs": lambda text: text.replace("  ", "\t").encode(),
@@ -65,6 +71,46 @@ def test_an_error_is_on_the_same_line(tmp_path, save):
     with pytest.raises(cr.RulesError) as failure:
         load(tmp_path, save(TEXT.replace("if crème", "if creme")))
     assert [(d.span.line, d.span.text) for d in failure.value.diagnostics] == [(6, "creme")]
+
+
+TITLES = [
+    "é",
+    "ÀÉÎÕÜ",
+    "Ã",
+    "½ × ¼ ± °",
+    "£5 €6",
+    "~" * 40 + "!?",
+    "♣♦♥♠",
+    "─" * 40,
+    "斗地主",
+    "قواعد",
+]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("end", ["", "\n"], ids=["odd", "even"])
+def test_a_short_file_with_few_clues_is_read_rightly(tmp_path, encoding, end):
+    for title in TITLES:
+        if title.encode(encoding, "replace").decode(encoding) == title:
+            data = f'game cafe "{title}"\nextends whist{end}'.encode(encoding)
+            assert load(tmp_path, data).title == title
+
+
+def test_an_accent_is_joined_to_its_letter_however_long_the_sentence(tmp_path):
+    title = "あ" + "がぎぐげご" * 20
+    text = unicodedata.normalize("NFD", TEXT.replace("Café", title))
+    assert load(tmp_path, text.encode()).title == title
+
+
+@pytest.mark.parametrize("on_disk", ["NFC", "NFD"])
+@pytest.mark.parametrize("typed", ["NFC", "NFD"])
+def test_a_file_is_found_however_its_accents_are_written(tmp_path, on_disk, typed):
+    files = {"été/règles.rules": TEXT, "thé.rules": 'game tea "Thé"\nextends ./été/règles'}
+    for name, text in files.items():
+        path = tmp_path / unicodedata.normalize(on_disk, name)
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(unicodedata.normalize(typed, text), encoding="utf-8")
+    assert cr.load(tmp_path / unicodedata.normalize(typed, "thé.rules")).title == "Thé"
 
 
 @pytest.mark.parametrize(

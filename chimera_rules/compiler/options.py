@@ -11,6 +11,7 @@ from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.types import Type
 from chimera_rules.diagnostics import did_you_mean, error, listing
 from chimera_rules.limits import LARGEST, SMALLEST
+from chimera_rules.syntax.text import compose
 
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _INVALID = object()
@@ -19,7 +20,8 @@ _INVALID = object()
 def accept(game: t.Game, given: Mapping[str, object]) -> dict[str, Any]:
     """The given options in the rules' terms. Text is read as the command line writes it."""
     accepted = {}
-    for name, value in given.items():
+    for typed, value in given.items():
+        name = compose(typed)
         option = game.options.get(name)
         if option is None:
             hint = did_you_mean(name, game.options) or f"It has {listing(game.options, 'and')}."
@@ -34,7 +36,7 @@ def accept(game: t.Game, given: Mapping[str, object]) -> dict[str, Any]:
 
 def _read(value: object, type_: Type) -> object:
     if isinstance(value, str):
-        word = value.strip()
+        word = compose(value.strip())
         if type_.enum:
             for member in type_.enum.members.values():
                 if member.name.casefold() == word.casefold():

@@ -16,7 +16,7 @@ from chimera_rules.engine.origins import Start
 from chimera_rules.engine.sources import read_text
 from chimera_rules.limits import Limits
 from chimera_rules.syntax import nodes
-from chimera_rules.syntax.text import tidy
+from chimera_rules.syntax.text import compose, tidy
 
 FORMAT = "chimera-rules save"
 VERSION = 1
@@ -50,7 +50,7 @@ def describe(build: Build) -> dict[str, Any]:
         "prelude": files.index(rules.links[None, PRELUDE]),
         "files": [
             {
-                "name": s.name if s.bundled else PurePath(s.name).name,
+                "name": s.name if s.bundled else compose(PurePath(s.name).name),
                 "bundled": s.bundled,
                 "links": links(s),
                 "text": s.text,
@@ -105,11 +105,11 @@ def save_text(build: Build, start: Start, moves: Sequence[str]) -> str:
     save = {
         "format": FORMAT,
         "version": VERSION,
-        "game": build.rules.game.name,
+        "game": compose(build.rules.game.name),
         # As text, since many JSON readers round numbers this large.
         "seed": str(int(start.seed)),
         "manual_chance": start.manual,
-        "given": start.position.text if start.position else None,
+        "given": compose(start.position.text) if start.position else None,
         "moves": list(moves),
         "rules": describe(build),
     }

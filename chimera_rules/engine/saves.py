@@ -8,6 +8,7 @@ from typing import Any
 
 from chimera_rules.compiler import program as p
 from chimera_rules.diagnostics import error
+from chimera_rules.engine.accents import as_written
 from chimera_rules.engine.bundle import FORMAT, VERSION, checksum, damaged, field, rebuild
 from chimera_rules.engine.game import Game
 from chimera_rules.engine.ruleset import Ruleset
@@ -17,6 +18,8 @@ from chimera_rules.syntax.text import decode
 # Making moves and their text is work too, though the rules do not count it.
 _WORK_A_MOVE = 20
 _WORK_A_NEW_ACTION = 25
+# How many times the largest save is hashed in looking for its accents. A small one gets more.
+_ATTEMPTS = 4
 
 
 def restore(text: str | bytes, limits: Limits) -> Game:
@@ -49,13 +52,16 @@ def _read(text: str | bytes, limits: Limits) -> dict[str, Any]:
         save = json.loads(
             (decode(text) if isinstance(text, bytes) else text).removeprefix("\ufeff")
         )
-        sealed = checksum(save) if isinstance(save, dict) else None
+        return _checked(save, _ATTEMPTS * min(limits.save_size // len(text), 250))
     except json.JSONDecodeError as failure:
         where = f"line {failure.lineno}, column {failure.colno}"
         title = f"This is not a save, or it has been cut short: the JSON breaks at {where}."
         raise error("bad-save", title) from None
     except (ValueError, RecursionError):
         raise damaged("it holds a number too long, or lists nested too deeply, to read") from None
+
+
+def _checked(save: object, attempts: int) -> dict[str, Any]:
     if not isinstance(save, dict) or save.get("format") != FORMAT:
         raise error("bad-save", f"This is JSON, but not a save: its 'format' is not '{FORMAT}'.")
     version = field(save, "version", int)
@@ -64,7 +70,8 @@ def _read(text: str | bytes, limits: Limits) -> dict[str, Any]:
         raise error("newer-save", title, None, f"This release reads up to version {VERSION}.")
     if version < 1:
         raise damaged("its version is below 1")
-    if field(save, "checksum", str) != sealed:
-        title = "This save has been edited or damaged: its checksum does not match."
-        raise error("bad-save", title)
-    return save
+    if field(save, "checksum", str) == checksum(save):
+        return save
+    if written := as_written(save, attempts):
+        return written
+    raise error("bad-save", "This save has been edited or damaged: its checksum does not match.")

@@ -12,7 +12,7 @@ from chimera_rules.diagnostics import Source, Span, did_you_mean, error, printab
 from chimera_rules.limits import Limits
 from chimera_rules.syntax import nodes
 from chimera_rules.syntax.parser import parse
-from chimera_rules.syntax.text import decode, tidy
+from chimera_rules.syntax.text import compose, decode, decompose, tidy
 
 SUFFIX = ".rules"
 _PARSING = threading.Lock()
@@ -36,7 +36,7 @@ def _first_line(path: Path) -> bytes:
 def bundled_headers() -> list[nodes.Directive]:
     """The first line of each bundled game and overlay."""
     files = (
-        parse(Source(name, decode(_first_line(path)), bundled=True), Limits())
+        parse(Source(name, _first_line(path).decode(), bundled=True), Limits())
         for name, path in bundled_names().items()
         if "/" not in name
     )
@@ -52,8 +52,17 @@ def _bundled(path: Path, examples: bool) -> nodes.File:
 @functools.cache
 def _parsed(path: Path, examples: bool) -> nodes.File:
     name = path.relative_to(resources.RULESETS).as_posix()
-    source = Source(name, tidy(decode(path.read_bytes())), bundled=True)
+    source = Source(name, tidy(path.read_text(encoding="utf-8")), bundled=True)
     return parse(source, Limits(), examples=examples)
+
+
+def _on_disk(path: Path) -> Path:
+    """Files from a Mac often have their accents decomposed, which only a Mac overlooks."""
+    found = Path()
+    for part in path.parts:
+        names = (found / name for name in (part, compose(part), decompose(part)))
+        found = next(filter(os.path.lexists, names), found / part)
+    return found
 
 
 def read_text(source: Source, limits: Limits, spent: int = 0) -> nodes.File:
@@ -122,6 +131,7 @@ class Sources:
     def _read(self, path: Path, reach: Path | None, span: Span | None) -> nodes.File:
         shown = printable(os.path.normpath(path))
         try:
+            path = _on_disk(path)
             real = Path(os.path.realpath(path))
             reach = reach.resolve() if reach else real.parent
             if not real.is_relative_to(reach):

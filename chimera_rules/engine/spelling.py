@@ -7,13 +7,14 @@ from collections import Counter
 
 from chimera_rules.compiler import program as p
 from chimera_rules.engine.catalogue import Parts
+from chimera_rules.syntax.text import compose
 
 _LONGEST_MOVE = 2_000
 _VARIATION_MARKS = re.compile("[\ufe0e\ufe0f]")
 
 
 class Reader:
-    """Ignores case, takes any spelling of a card, and the cards of a set in any order."""
+    """Takes any case or form of accent, any spelling of a card, and a set in any order."""
 
     def __init__(self, program: p.Program) -> None:
         self._cards = {
@@ -23,9 +24,9 @@ class Reader:
         }
 
     def words(self, text: str) -> list[str]:
-        words = _VARIATION_MARKS.sub("", text[:_LONGEST_MOVE]).casefold().replace(",", " ").split()
+        text = compose(_VARIATION_MARKS.sub("", text[:_LONGEST_MOVE]))
         found = []
-        for word in words:
+        for word in text.casefold().replace(",", " ").split():
             name, slash, ordinal = word.partition("/")
             name = self._cards.get(name, name)
             found.append(name if ordinal == "1" and name != "?" else name + slash + ordinal)

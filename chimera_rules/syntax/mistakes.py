@@ -60,7 +60,7 @@ def explain(
         assert isinstance(failure, UnexpectedCharacters)
         token = Token("", failure.char, start_pos=failure.pos_in_stream)
     span = layout.span(token)
-    expected = {kind for kind in parser.choices() if _accepts(parser, kind)}
+    expected = {kind for kind in parser.accepts() if not kind.startswith("__")} - {"$END"}
     at_end = token.type in ("_NL", "$END", "_DEDENT", "_TOP")
     if layout.brackets and (at_end or layout.span(layout.brackets[-1]).line < span.line):
         opener = layout.brackets[-1]
@@ -164,21 +164,6 @@ def _misfit(span: Span, expected: set[str]) -> Diagnostic:
     if _after_a_name(expected) and len(line.split()) == 2 and word[0].isalnum():
         advice = f"To run a step, write '{verb}({word[:40]})'. To set a value, put '=' between."
     return Diagnostic("syntax", f"'{word[:40]}' does not belong here.", span, advice)
-
-
-def _accepts(parser: InteractiveParser, kind: str) -> bool:
-    """Whether the parser could take this token. Its state's own table offers too many."""
-    if not kind.isupper() or kind.startswith("__"):
-        return False
-    state = parser.parser_state
-    stack = list(state.state_stack)
-    while entry := state.parse_conf.states[stack[-1]].get(kind):
-        action, rule = entry
-        if str(action) == "Shift":
-            return True
-        del stack[len(stack) - len(rule.expansion) :]
-        stack.append(state.parse_conf.states[stack[-1]][rule.origin.name][1])
-    return False
 
 
 def _after_a_name(expected: set[str]) -> bool:

@@ -15,6 +15,7 @@ from chimera_rules.cli.terminal.reading import MoveReader, Reply
 from chimera_rules.cli.terminal.scene import Scene
 from chimera_rules.engine.action import Action
 from chimera_rules.engine.game import CHANCE, Game
+from chimera_rules.syntax.text import compose
 
 _LONGEST_LINE = 10_000
 _COMMANDS = {
@@ -44,7 +45,7 @@ def read_line(screen: Screen, prompt: str) -> str:
         screen.unwrapped(plain(line.strip()))
     if not line:
         raise Leave
-    return line.strip()
+    return compose(line.strip())
 
 
 def pause(screen: Screen, prompt: str) -> None:
