@@ -32,11 +32,14 @@ class Limits:
     actions: int = field(default=20_000, validator=_positive)
     call_depth: int = field(default=100, validator=_positive)
     work: int = field(default=500_000, validator=_positive)
+    text_length: int = field(default=100_000, validator=_positive)
+    view_size: int = field(default=10_000_000, validator=_positive)
+    log_work: int = field(default=3_000_000, validator=_positive)
     save_size: int = field(default=4_000_000, validator=_positive)
     replay_work: int = field(default=10_000_000, validator=_positive)
 
-    def exceeded(self, limit: str, span: Span | None) -> RulesError:
-        title = f"{_MEANINGS[limit]} (the limit '{limit}' is {getattr(self, limit):,})."
+    def exceeded(self, limit: str, span: Span | None, meaning: str | None = None) -> RulesError:
+        title = f"{meaning or _MEANINGS[limit]} (the limit '{limit}' is {getattr(self, limit):,})."
         return error("limit", title, span)
 
 
@@ -56,6 +59,9 @@ _MEANINGS = {
     "actions": "There are too many moves to choose from",
     "call_depth": "Steps, triggers or definitions set each other off without end",
     "work": "The rules ran too long without reaching a decision",
+    "text_length": "This is too long to write out",
+    "view_size": "The table is too large to show",
+    "log_work": "This game has too long a history to follow",
     "save_size": "This save is too large",
     "replay_work": "This save takes too long to replay",
 }

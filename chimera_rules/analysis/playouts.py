@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import reduce
 from math import log, sqrt
+from operator import and_
 from random import Random
 
 from chimera_rules.analysis.aim import Aim
 from chimera_rules.compiler.program import WORK
 from chimera_rules.engine.action import Action
 from chimera_rules.engine.game import CHANCE, Game
+from chimera_rules.engine.onlooker import Onlooker
+from chimera_rules.engine.recorder import named_cards
 
 _LONGEST = 600
 _CURIOSITY = 1.0
@@ -60,11 +64,10 @@ def _witnessed(game: Game, move: Action) -> Callable[[int], bool]:
     shape = machine.program.shapes[move._kind]
     if shape.action and shape.action.secret:
         return lambda _: False
-    audience = -1
-    for value, slot in zip(move._values, shape.slots, strict=False):
-        for card in value if slot.size else [value] if slot.type.kind == "card" else ():
-            if card is not None:
-                audience &= machine.runtime.sight.of_card(game._state, card)
+    named = named_cards(move._values, (slot.type for slot in shape.slots))
+    audience = reduce(
+        and_, Onlooker(machine.runtime.sight).of_cards(game._state, named).values(), -1
+    )
     return lambda player: bool(audience >> player & 1)
 
 

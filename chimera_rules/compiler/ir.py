@@ -173,10 +173,15 @@ class End:
 
 @frozen(eq=False)
 class Observed:
-    """Runs only in a compilation for this `level`, log or trace, and changes nothing."""
+    """Runs only in a compilation for this `level`, log or trace, and changes nothing.
+
+    One that works out something of the rules' own has a `site`. Its work and its faults are
+    the observer's affair, not the game's.
+    """
 
     level: str
     body: Block
+    site: int | None = None
 
 
 Statement = (
@@ -203,6 +208,7 @@ class Function:
     """The result of one that is `remembered` depends on its arguments alone.
 
     If those can take only a few values, `domain` lists them for each parameter.
+    `cost` is the work that its body does not count, and that its caller must.
     """
 
     number: int
@@ -212,6 +218,7 @@ class Function:
     body: Block = ()
     remembered: bool = False
     domain: tuple[tuple[Any, ...], ...] | None = None
+    cost: int = 0
 
 
 def blocks(statement: Statement) -> tuple[Block, ...]:

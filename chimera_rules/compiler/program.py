@@ -37,6 +37,7 @@ CHANCE = -1
 CHUNK = 13
 # The numbers that a move may name, where the rules give no narrower range.
 MOVE_NUMBERS = (-99, 999)
+_NUMBER_WIDTH = 10
 
 
 @frozen
@@ -55,13 +56,14 @@ class Card:
 class Place:
     """One zone or variable: for one seat or card, if it is declared for each.
 
-    `sight` is None where it changes during the game.
+    `sight` is None where it changes during the game. `least` is then those who always see it.
     """
 
     holder: t.Holder
     index: int | None
     address: int
     sight: int | None
+    least: int = 0
 
     def __str__(self) -> str:
         return self.holder.name if self.index is None else f"{self.holder.name}[{self.index}]"
@@ -131,10 +133,27 @@ class Program:
     functions: list[ir.Function] = Factory(list)
     # The routines and formulas that the engine calls.
     entries: dict[object, ir.Function] = Factory(dict)
+    _widths: dict[object, int] = Factory(dict)
 
     @property
     def seats(self) -> int:
         return len(self.sides)
+
+    def width(self, type_: Type) -> int:
+        """The characters in the longest name of a card, zone, seat or member, or in a number."""
+        key = type_.enum or type_.kind
+        if key not in self._widths:
+            self._widths[key] = max(map(len, self._names(type_)), default=_NUMBER_WIDTH)
+        return self._widths[key]
+
+    def _names(self, type_: Type) -> list[str]:
+        if type_.enum:
+            return [member.name for member in type_.enum.members.values()]
+        if type_.kind == "card":
+            return [word for card in self.cards for word in (card.design.name, card.design.label)]
+        if type_.kind == "zone":
+            return [zone.name for zone in self.game.zones]
+        return [name or "Seat 0" for name in self.seat_names] if type_.kind == "seat" else []
 
     def is_zone(self, address: int) -> bool:
         return FIRST_ZONE <= address < FIRST_ZONE + self.zone_count

@@ -10,8 +10,9 @@ from attrs import field, frozen
 from chimera_rules.compiler import program as p
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.types import CARDS
-from chimera_rules.diagnostics import listing
+from chimera_rules.diagnostics import Diagnostic, listing
 from chimera_rules.engine.catalogue import Pick
+from chimera_rules.engine.onlooker import fault_text
 from chimera_rules.engine.runtime import Runtime
 from chimera_rules.engine.sight import Eyes
 from chimera_rules.engine.words import HIDDEN, Words, title
@@ -21,7 +22,7 @@ from chimera_rules.engine.words import HIDDEN, Words, title
 class Event:
     """Something a viewer saw. `str(event)` is one line, and `label` is the same for people.
 
-    `kind` is action, move, turn, show, say, shuffle, set or score.
+    `kind` is action, move, turn, show, say, shuffle, set, score or fault.
     """
 
     kind: str
@@ -135,10 +136,14 @@ class _Reader:
         return self._event(self._sentence(site, values), clauses=list(site.clauses))
 
     def show(
-        self, cards: tuple[int, ...], zones: list[int], site: p.Site | None, values: tuple[Any, ...]
+        self,
+        cards: tuple[int, ...],
+        zones: list[int],
+        site: p.Site | None,
+        values: tuple[Any, ...] | None,
     ) -> Event:
         where = [str(self._program.places[zone]) for zone in zones]
-        if site and site.template:
+        if site and site.template and values is not None:
             lines = self._sentence(site, values)
         else:
             lines = [f"{phrase} shown in {listing(where, 'and')}" for phrase in self._named(cards)]
@@ -170,6 +175,10 @@ class _Reader:
         side = "'s side" if all(line.per == "side" for line, _ in earned) else ""
         line = f"{self._words.seat(seat)}{side} scores {total}" + (f" ({items})" if items else "")
         return self._event([line], seat=seat, points=total, lines={f.name: n for f, n in earned})
+
+    def fault(self, fault: Diagnostic) -> Event:
+        file, line = (fault.span.source.name, fault.span.line) if fault.span else (None, None)
+        return self._event([fault_text(fault, self._eyes)], code=fault.code, file=file, line=line)
 
     def trace(self, site: p.Site, outcome: str) -> Event:
         span, tags = site.span, f"[{', '.join(site.clauses)}] " if site.clauses else ""

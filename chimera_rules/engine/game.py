@@ -227,6 +227,8 @@ class Game:
         return self._follow(levels, levels, lambda machine: kind(machine.runtime))
 
     def _knowledge(self, eyes: Eyes) -> Knowledge:
+        if earlier := self._witnesses.get(eyes.viewer):
+            earlier.recorder.renew()
         found = self._follow(eyes.viewer, LOGGED, lambda logged: Knowledge(logged, eyes)).recorder
         assert isinstance(found, Knowledge)
         return found

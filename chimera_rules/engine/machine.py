@@ -69,6 +69,9 @@ class Machine:
 
     def go_on(self, state: State, function: ir.Function, *args: Any) -> Any:
         """As `call`, on what is left of the allowance."""
+        state[p.WORK] -= function.cost
+        if state[p.WORK] < 0:
+            self.runtime.overworked(function.site)
         try:
             return self._functions[function](state, *args)
         except RecursionError:

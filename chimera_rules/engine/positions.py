@@ -12,7 +12,7 @@ from chimera_rules.compiler import tree as t
 from chimera_rules.diagnostics import RulesError, Source, Span, error
 from chimera_rules.engine.build import LOGGED, Build, read_rules, resolver
 from chimera_rules.engine.machine import Machine
-from chimera_rules.engine.recorder import Recorder
+from chimera_rules.engine.observer import Observer
 from chimera_rules.engine.sources import read_text
 from chimera_rules.engine.state import Cards, State, cards_of
 from chimera_rules.limits import LARGEST
@@ -72,11 +72,11 @@ class Placer:
         return zone, self._placed[zone]
 
 
-class _Shuffles(Recorder):
+class _Shuffles(Observer):
     """Notes the order that each shuffle gives."""
 
     def __init__(self, machine: Machine) -> None:
-        super().__init__(machine.runtime)
+        self._program = machine.program
         self.orders: list[Cards] = []
 
     def shuffled(self, state: State, zone: int) -> None:

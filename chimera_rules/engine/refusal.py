@@ -10,13 +10,14 @@ from chimera_rules.compiler.types import CARDS
 from chimera_rules.diagnostics import Diagnostic, IllegalAction, Span, did_you_mean, listing
 from chimera_rules.engine.action import Action
 from chimera_rules.engine.machine import Machine
+from chimera_rules.engine.observer import Observer
 from chimera_rules.engine.recorder import named_cards
 from chimera_rules.engine.state import State, cards_of
 
 Values = tuple[Any, ...]
 
 
-class _Listener:
+class _Listener(Observer):
     """Hears what an action's rules leave, one after another."""
 
     def __init__(self) -> None:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Final
 
 from chimera_rules.compiler import program as p
 from chimera_rules.diagnostics import error
-from chimera_rules.engine.state import State
+from chimera_rules.engine.state import State, cards_of
 
 EVERYONE = -1
 
@@ -47,7 +47,7 @@ class Eyes:
 
 class Sight:
     def __init__(self, program: p.Program) -> None:
-        self._program = program
+        self.program = program
         self.zones = [place for place in program.places.values() if program.is_zone(place.address)]
         # Supplied by the machine, since conditions on sight are compiled code.
         self.evaluate: Callable[..., Any] | None = None
@@ -59,15 +59,14 @@ class Sight:
         found: int = self.evaluate(state, place.holder.sight, place.index or 0)
         return found
 
-    def zone_of(self, state: State, card: int) -> p.Place | None:
-        return next((zone for zone in self.zones if state[zone.address] >> card & 1), None)
-
-    def of_card(self, state: State, card: int) -> int:
-        """A card that is in no zone is just a name, and no secret."""
-        zone = self.zone_of(state, card)
-        if zone is None or state[p.UP] >> card & 1:
-            return EVERYONE
-        return self.audience(state, zone)
+    def of_cards(self, state: State, cards: Iterable[int]) -> dict[int, int]:
+        """Each card's audience. A card that is in no zone is just a name, and no secret."""
+        found = dict.fromkeys(cards, EVERYONE)
+        if down := sum([1 << card for card in found]) & ~state[p.UP]:
+            for zone in self.zones:
+                if here := state[zone.address] & down:
+                    found.update(dict.fromkeys(cards_of(here), self.audience(state, zone)))
+        return found
 
     def unseen(self, state: State, sees: Callable[[int], object]) -> int:
         """The mask of the cards hidden from someone who `sees` with some audiences."""

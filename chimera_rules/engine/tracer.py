@@ -19,11 +19,17 @@ class Tracer(Recorder):
 
     def reached(self, state: State, site: int) -> None:
         if self._program.sites[site].kind != "branch":
-            self._add("trace", 0, {}, self._program.sites[site], "")
+            self._trace(site, "")
 
     def offered(self, state: State, shape: int, candidates: Any) -> None:
         self._left = how_many(candidates)
 
     def narrowed(self, state: State, site: int, candidates: Any) -> None:
         before, self._left = self._left, how_many(candidates)
-        self._add("trace", 0, {}, self._program.sites[site], f" leaves {self._left} of {before}")
+        self._trace(site, f" leaves {self._left} of {before}")
+
+    def _trace(self, number: int, outcome: str) -> None:
+        site = self._program.sites[number]
+        # Finding its line means reading the file up to there.
+        size = len(site.name) + sum(map(len, site.clauses)) + (site.span.start >> 7)
+        self._add("trace", 0, {}, site, outcome, size=size)

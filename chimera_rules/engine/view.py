@@ -9,13 +9,19 @@ from typing import Any
 from chimera_rules.compiler import program as p
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.types import Type
-from chimera_rules.diagnostics import listing
+from chimera_rules.diagnostics import Diagnostic, RulesError, Span, listing
 from chimera_rules.engine.machine import Machine
+from chimera_rules.engine.onlooker import Onlooker, fault_text
 from chimera_rules.engine.sight import EVERYONE, REFEREE, Eyes, Viewer
 from chimera_rules.engine.state import State
 from chimera_rules.engine.words import Words, title
 
 Data = dict[str, Any]
+
+_MOST_FAULTS = 10
+# The characters that a card, zone, variable or fact takes besides its own names and values.
+_ENTRY = 100
+_CHARACTERS_A_UNIT = 4
 
 
 def winners(state: State, machine: Machine) -> tuple[int, ...]:
@@ -25,7 +31,7 @@ def winners(state: State, machine: Machine) -> tuple[int, ...]:
     return tuple(seat for seat in range(machine.program.players) if seat in seats)
 
 
-def prompt(state: State, machine: Machine) -> str | None:
+def prompt(state: State, machine: Machine, sight: Onlooker | None = None) -> str | None:
     """What is being asked, as the player who decides sees it."""
     site, program = machine.site(state), machine.program
     if site is None or site.offer is None:
@@ -36,17 +42,18 @@ def prompt(state: State, machine: Machine) -> str | None:
         return (
             f"Which card comes from {program.places[zone]}?" if zone else "What does chance give?"
         )
-    if site.template is None:
-        verbs = (
-            listing(program.shapes[shape].name for shape in site.shapes)
-            if site.shapes
-            else "choose"
-        )
-        return f"{title(verbs, None)}."
-    eyes = 1 << state[p.SEAT] | 1 << state[p.ACTOR]
-    words = Words(program, machine.runtime.sight.unseen(state, eyes.__and__))
-    shown = kept[len(site.offer.parameters) :][: len(site.template.types)]
-    return words.sentence(site.template, shown, pretty=True)
+    if site.template is not None:
+        sight = sight or Onlooker(machine.runtime.sight)
+        eyes = 1 << state[p.SEAT] | 1 << state[p.ACTOR]
+        words = Words(program, sight.unseen(state, eyes.__and__))
+        shown = kept[len(site.offer.parameters) :][: len(site.template.types)]
+        try:
+            words.size(shown, site.template.types, site.span)
+            return words.sentence(site.template, shown, pretty=True)
+        except RulesError as failure:
+            sight.report(failure.diagnostics[0])
+    verbs = listing(program.shapes[n].name for n in site.shapes) if site.shapes else "choose"
+    return f"{title(verbs, None)}."
 
 
 def arrangement(state: State, machine: Machine, viewer: Viewer) -> dict[str, list[int]]:
@@ -61,11 +68,25 @@ def printed_cards(state: State, machine: Machine) -> list[Data]:
     return [table.card(n) for n, card in enumerate(machine.program.cards) if card.home]
 
 
+def view_faults(state: State, machine: Machine) -> list[Diagnostic]:
+    """What goes wrong in drawing the whole table."""
+    table = _Table(state, machine, Eyes(REFEREE, machine.program))
+    table.data()
+    return list(table.faults.values())
+
+
 class View:
     """A snapshot. It holds only what its viewer may know."""
 
     def __init__(self, state: State, machine: Machine, viewer: Viewer) -> None:
-        self._json = json.dumps(_Table(state, machine, Eyes(viewer, machine.program)).data())
+        data = _Table(state, machine, Eyes(viewer, machine.program)).data()
+        self._faults = tuple(data.get("faults", ()))
+        self._json = json.dumps(data)
+
+    @property
+    def faults(self) -> tuple[str, ...]:
+        """The file, line and cause of each thing that is left out because it went wrong."""
+        return self._faults
 
     def to_dict(self) -> Data:
         """JSON-ready data, described in docs/embedding.md."""
@@ -85,42 +106,83 @@ class _Table:
         self._machine = machine
         self._program = machine.program
         self._eyes = eyes
-        self._sight = machine.runtime.sight
-        state[p.WORK], state[p.DEPTH] = machine.work, 0
+        self.faults: dict[Span | None, Diagnostic] = {}
+        self._sight = Onlooker(machine.runtime.sight, report=self._faulted)
+        self._room = machine.program.limits.view_size
         self._unseen = self._sight.unseen(state, eyes.among)
         self._words = Words(machine.program, self._unseen)
         self._carried = [
             v for v in self._program.game.variables if v.per == "card" and not v.private
         ]
+        self._card_displays = [d for d in self._program.game.displays if d.per == "card"]
         self._cards: dict[int, Data] = {}
+        self._spots: dict[int, list[Any]] = {}
+
+    def _faulted(self, fault: Diagnostic) -> None:
+        if len(self.faults) < _MOST_FAULTS:
+            self.faults.setdefault(fault.span, fault)
 
     def _read(self, entry: object, *args: Any) -> Any:
-        return self._machine.evaluate(self._state, entry, *args)
+        """None, if it faults."""
+        return self._sight.read(self._state, entry, *args)
+
+    def _audience(self, place: p.Place) -> int:
+        return self._sight.audience(self._state, place)
 
     def _sees(self, place: p.Place) -> bool:
-        return self._eyes.among(self._sight.audience(self._state, place))
+        return self._eyes.among(self._audience(place))
+
+    def _fill(self, size: int) -> None:
+        self._room -= size
+        if self._room < 0:
+            raise self._program.limits.exceeded("view_size", None)
+
+    def _fitting(self, name: str, value: Any, type_: Type, span: Span | None) -> Any:
+        """The value, or None if it is too long to write."""
+        size = self._program.width(type_)
+        if type_.item or type_.kind == "text":
+            try:
+                size = self._words.size([value], [type_], span)
+            except RulesError as failure:
+                self._faulted(failure.diagnostics[0])
+                value, size = None, self._program.limits.text_length // _CHARACTERS_A_UNIT
+        self._fill(len(name) + size)
+        return value
+
+    def _displayed(self, shown: t.Formula, subject: int) -> Data | None:
+        """A display's text counts as its work, so that a wordy one is left out like a slow one."""
+
+        def measure(value: Any) -> int:
+            size = self._words.size([value], [shown.value.type], shown.span)
+            return (size + len(shown.name) + len(shown.sentence or "")) // _CHARACTERS_A_UNIT
+
+        value = self._sight.read(self._state, shown, subject, measure=measure)
+        if value is None:
+            return None
+        return self._fact(shown.name, shown.sentence, value, shown.value.type)
 
     def data(self) -> Data:
         state, program, viewer = self._state, self._program, self._eyes.viewer
         zones = {zone: self.arranged(zone) for zone in self._sight.zones}
         variables = [
-            (place, place.holder)
+            (place, v, self._fitting(v.name, state[place.address], v.type, v.span))
             for place in program.places.values()
-            if isinstance(place.holder, t.Variable)
-            and place.holder.per != "card"
-            and not place.holder.private
+            if isinstance(v := place.holder, t.Variable)
+            and v.per != "card"
+            and not v.private
             and self._sees(place)
         ]
         actor = state[p.ACTOR]
         asked = actor is not None and self._eyes.among(1 << actor if actor >= 0 else 0)
-        return {
+        won = state[p.OVER] and self._read(program.game.known["winners"])
+        data = {
             "viewer": viewer if viewer is None or isinstance(viewer, int) else viewer.value,
             "actor": actor,
             "seat": state[p.SEAT],
             "over": state[p.OVER],
-            "prompt": prompt(state, self._machine) if asked else None,
+            "prompt": prompt(state, self._machine, self._sight) if asked else None,
             "seats": [self._seat(seat) for seat in range(program.seats)],
-            "vars": {str(x): self._words.plain(state[x.address], v.type) for x, v in variables},
+            "vars": {str(x): self._words.plain(value, v.type) for x, v, value in variables},
             "zones": {
                 str(zone): [self.card(card) for card in cards] for zone, cards in zones.items()
             },
@@ -128,8 +190,11 @@ class _Table:
             "facts": self._facts(variables),
             "score_lines": [self._line(n, line) for n, line in enumerate(program.game.scores)],
             "scores": self._machine.runtime.scores(state),
-            "winners": winners(state, self._machine),
+            "winners": [seat for seat in range(program.players) if seat in (won or ())],
         }
+        if self.faults:
+            data["faults"] = [fault_text(fault, self._eyes) for fault in self.faults.values()]
+        return data
 
     def _seat(self, seat: int) -> Data:
         program = self._program
@@ -156,6 +221,7 @@ class _Table:
 
     def _fact(self, name: str, label: str | None, value: Any, type_: Type) -> Data:
         text = self._words.prose(value, type_, pretty=True)
+        self._fill(_ENTRY + len(name) + len(label or name))
         return {
             "name": name,
             "label": title(name, label),
@@ -163,20 +229,18 @@ class _Table:
             "text": text,
         }
 
-    def _facts(self, variables: list[tuple[p.Place, t.Variable]]) -> list[Data]:
+    def _facts(self, variables: list[tuple[p.Place, t.Variable, Any]]) -> list[Data]:
         """The labelled variables and the displays, but for those that are none."""
         facts = []
-        for place, variable in variables:
-            value = self._state[place.address]
+        for place, variable, value in variables:
             if variable.label and value is not None:
                 fact = self._fact(variable.name, variable.label, value, variable.type)
                 facts.append({**fact, "per": variable.per, "seat": place.index})
         for shown in self._program.game.displays:
             seats = {None: [None], "seat": range(self._program.seats)}.get(shown.per, ())
             for seat in seats:
-                if (value := self._read(shown, seat or 0)) is not None:
-                    fact = self._fact(shown.name, shown.sentence, value, shown.value.type)
-                    facts.append({**fact, "per": shown.per, "seat": seat})
+                if found := self._displayed(shown, seat or 0):
+                    facts.append({**found, "per": shown.per, "seat": seat})
         return facts
 
     def arranged(self, zone: p.Place) -> list[int]:
@@ -188,7 +252,9 @@ class _Table:
         seen = [card for card in cards if not self._unseen >> card & 1]
         seen.sort(key=lambda card: (self._program.cards[card].first, json.dumps(self.card(card))))
         if sort := zone.holder.layout.get("sort"):
-            seen.sort(key=lambda card: self._read(sort, zone.index or 0, card))
+            keys = {card: self._read(sort, zone.index or 0, card) for card in seen}
+            if None not in keys.values():
+                seen.sort(key=keys.__getitem__)
         hidden = (card for card in cards if self._unseen >> card & 1)
         return seen + sorted(hidden, key=lambda card: str(self._program.cards[card].back))
 
@@ -202,12 +268,19 @@ class _Table:
         design, back = card.design, program.game.known["back of"].results
         if self._unseen >> number & 1:
             return {"name": None, "back": self._words.plain(card.back, back[0]) if back else None}
+        self._fill(_ENTRY + len(design.name) + len(design.label) + len(design.text or ""))
+        self._fill(sum(map(len, (card.colour or "", *design.types))))
         traits = [
-            (trait, self._read(read, number)) for trait, read in program.game.shown_traits.items()
+            (x, self._fitting(x.name, self._read(read, number), x.type, read.span))
+            for x, read in program.game.shown_traits.items()
         ]
         places = [(v, program.places[program.addresses[v] + number]) for v in self._carried]
         carried = [
-            (v, self._state[x.address], program.initial[x.address])
+            (
+                v,
+                self._fitting(v.name, self._state[x.address], v.type, v.span),
+                program.initial[x.address],
+            )
             for v, x in places
             if self._sees(x)
         ]
@@ -220,9 +293,7 @@ class _Table:
             face = design.die and variable.type.enum
             if variable.label and value is not None and (value != initial or face):
                 facts.append(self._fact(variable.name, variable.label, value, variable.type))
-        for shown in program.game.displays:
-            if shown.per == "card" and (value := self._read(shown, number)) is not None:
-                facts.append(self._fact(shown.name, shown.sentence, value, shown.value.type))
+        facts += filter(None, (self._displayed(shown, number) for shown in self._card_displays))
         names = Words(program)
         return {
             "name": design.name,
@@ -246,13 +317,16 @@ class _Table:
         hints = declared.layout
         seen = [(i, card) for i, card in enumerate(zones[zone]) if not self._unseen >> card & 1]
         columns = beside = None
+        self._fill(_ENTRY + 3 * len(declared.name) + len(declared.label or declared.name))
         if "column" in hints and ("columns" not in hints or self._read(hints["columns"], seat)):
-            keyed = sorted((self._read(hints["column"], seat, card), -i) for i, card in seen)
-            columns = [
-                [-i for _, i in group] for _, group in groupby(keyed, key=lambda pair: pair[0])
-            ]
+            keyed = [(self._read(hints["column"], seat, card), -i) for i, card in seen]
+            if all(key is not None for key, _ in keyed):
+                groups = groupby(sorted(keyed), key=lambda pair: pair[0])
+                columns = [[-i for _, i in group] for _, group in groups]
         if "beside" in hints:
-            spots = {c: [str(z), i] for z, cards in zones.items() for i, c in enumerate(cards)}
+            spots = self._spots = self._spots or {
+                c: [str(z), i] for z, cards in zones.items() for i, c in enumerate(cards)
+            }
             hosts = {i: self._read(hints["beside"], seat, card) for i, card in seen}
             visible = {
                 i: host
@@ -266,7 +340,7 @@ class _Table:
             "per": declared.per,
             "seat": zone.index,
             "order": declared.order,
-            "public": self._sight.audience(self._state, zone) == EVERYONE,
+            "public": self._audience(zone) == EVERYONE,
             "stacked": declared.stacked,
             "columns": columns,
             "beside": beside,

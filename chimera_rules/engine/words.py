@@ -7,7 +7,7 @@ from typing import Any
 
 from chimera_rules.compiler import program as p
 from chimera_rules.compiler.types import Type
-from chimera_rules.diagnostics import listing
+from chimera_rules.diagnostics import Span, listing
 
 HIDDEN = "?"
 
@@ -23,6 +23,23 @@ class Words:
     def __init__(self, program: p.Program, unseen: int = 0) -> None:
         self._program = program
         self._unseen = unseen
+
+    def size(self, values: Sequence[Any], types: Sequence[Type], span: Span | None) -> int:
+        """About how many characters the values take to write. It raises if that is too many.
+
+        A list can name one long sentence many times, so this may be far more than its work.
+        Every card counts as the widest, so that the limit says nothing of a hidden one.
+        """
+        size = 0
+        for value, type_ in zip(values, types, strict=True):
+            items, item = (value or (), type_.item) if type_.item else ((value,), type_)
+            if item.kind == "text":
+                size += sum([len(text or "") + 2 for text in items])
+            else:
+                size += len(items) * (self._program.width(item) + 2)
+            if size > self._program.limits.text_length:
+                raise self._program.limits.exceeded("text_length", span)
+        return size
 
     def plain(self, value: Any, type_: Type) -> Any:
         """Ready for JSON. A hidden card is null."""

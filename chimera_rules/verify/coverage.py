@@ -9,9 +9,9 @@ from typing import Any
 
 from chimera_rules.diagnostics import Span
 from chimera_rules.engine.build import Build, Rules
-from chimera_rules.engine.recorder import Recorder
 from chimera_rules.engine.state import State
 from chimera_rules.engine.tracer import how_many
+from chimera_rules.verify.lookout import Lookout
 from chimera_rules.verify.outline import Outline, Spot
 
 _HEADINGS = {
@@ -24,8 +24,8 @@ _HEADINGS = {
 }
 
 
-class Watcher(Recorder):
-    """Notes what fires in one game or example. It keeps no log."""
+class Watcher(Lookout):
+    """Notes what fires in one game or example."""
 
     def __init__(self, build: Build) -> None:
         super().__init__(build.fast.runtime)
@@ -33,11 +33,6 @@ class Watcher(Recorder):
         self._narrowing: set[int] = set()
         self._lines: set[int] = set()
         self._left = 0
-
-    def _ignore(self, *details: Any, **named: Any) -> None:
-        pass
-
-    leaving = moved = turning = shuffled = told = setting = _ignore
 
     def reached(self, state: State, site: int) -> None:
         self._sites.add(site)

@@ -14,11 +14,13 @@ from chimera_rules.compiler.check.checker import MAIN_STEP
 from chimera_rules.compiler.types import CARDS
 from chimera_rules.diagnostics import Diagnostic, IllegalAction, Label, RulesError, Span, error
 from chimera_rules.engine.action import Action
-from chimera_rules.engine.build import SILENT, TRACED, Build, Rules
+from chimera_rules.engine.build import TRACED, Build, Rules
 from chimera_rules.engine.positions import Placer
-from chimera_rules.engine.recorder import Recorder
 from chimera_rules.engine.refusal import interpret
 from chimera_rules.engine.runtime.chance import seed_key
+from chimera_rules.engine.view import view_faults
+from chimera_rules.verify.lookout import Lookout
+from chimera_rules.verify.playing import TracedBuild
 
 
 @frozen
@@ -54,23 +56,33 @@ def _run_group(
 
 def build_for(rules: Rules, options: Mapping[str, object], examples: list[t.Example]) -> Build:
     routines = [found for example in examples for line in example.lines for found in line.routines]
-    return Build(rules, options, routines)
+    return TracedBuild(rules, options, routines)
 
 
 def run_example(
-    example: t.Example, build: Build, recorder: Recorder | None = None
+    example: t.Example, build: Build, lookout: Lookout | None = None
 ) -> tuple[Diagnostic, ...]:
-    """What went wrong, if anything. A `recorder` is told everything that fires."""
-    runner = _Runner(build, recorder)
+    """What went wrong, if anything. A `lookout` is told everything that fires."""
+    lookout = lookout or Lookout(build.fast.runtime)
+    lookout.strict = _is_a_true_game(example)
+    runner = _Runner(build, lookout)
     for line in example.lines:
         try:
             getattr(runner, line.word)(line)
+            if lookout.strict and line is example.lines[-1]:
+                runner.look()
         except RulesError as failure:
             first = failure.diagnostics[0]
             if first.span and not _within(first.span, line.span):
                 first = evolve(first, labels=(*first.labels, Label(line.span, "in this example")))
             return (first,)
     return ()
+
+
+def _is_a_true_game(example: t.Example) -> bool:
+    """Whether it only plays from the start, so that everything should be fit to show."""
+    runs = [line.span.text for line in example.lines if line.word == "run"]
+    return runs == [MAIN_STEP] and all(x.word in ("chance", "run", "then") for x in example.lines)
 
 
 def _within(inner: Span, outer: Span) -> bool:
@@ -80,11 +92,11 @@ def _within(inner: Span, outer: Span) -> bool:
 class _Runner:
     """Has a method for each kind of line. The game starts undealt, with seed 0."""
 
-    def __init__(self, build: Build, recorder: Recorder | None) -> None:
+    def __init__(self, build: Build, lookout: Lookout) -> None:
         self._build = build
-        self._machine = build.machine(manual=False, levels=TRACED if recorder else SILENT)
+        self._machine = build.fast
         self._words = self._machine.runtime.words
-        self._state = self._machine.fresh(seed_key(0), recorder)
+        self._state = self._machine.fresh(seed_key(0), lookout)
         self._placer = Placer(self._machine, self._state)
         self._named = self._placer.named
 
@@ -93,6 +105,11 @@ class _Runner:
 
     def _reoffer(self) -> None:
         self._state[p.LEGAL] = self._machine.offer(self._state)
+
+    def look(self) -> None:
+        if faults := view_faults(self._state, self._machine):
+            raise RulesError(faults[0])
+        self._machine.broken(self._state)
 
     def place(self, line: t.ExampleLine) -> None:
         self._placer.replace(line)

@@ -18,7 +18,7 @@ from chimera_rules.syntax import nodes as n
 from chimera_rules.syntax.parser import parse
 from chimera_rules.verify.examples import run_examples
 from chimera_rules.verify.outline import declarations
-from chimera_rules.verify.playing import Trial
+from chimera_rules.verify.playing import Breach, Trial
 from chimera_rules.verify.settings import Setting, as_flags
 
 _WIDTH = 96
@@ -122,8 +122,8 @@ def _example(trial: Trial, setting: Setting, completed: Sequence[str]) -> str | 
     title = f"{PROPERTIES[breach.kind]} (seed {trial.seed})"
     heading = f'example "{title}"{f" with {options}" if options else ""}:'
     text = "\n  ".join([heading, *lines]) + "\n"
-    # An example cannot set all that a player might suppose, so this one may miss the leak.
-    return text if breach.kind != "leak" or _fails(rules, text) else None
+    # An example cannot set all that a player might suppose, so this one may miss the breach.
+    return text if _shows(rules, text, breach) else None
 
 
 def _folded(line: str) -> list[str]:
@@ -152,11 +152,15 @@ def _restated(rules: Rules, broken: Diagnostic) -> tuple[str, ...]:
     return f"expect {lines[0]}", *(f"  {line}" for line in lines[1:])
 
 
-def _fails(rules: Rules, example: str) -> bool:
+def _shows(rules: Rules, example: str, breach: Breach) -> bool:
+    """Whether the example fails: by its own closing lines, or else by the same fault."""
     try:
         file = parse(Source("<example>", example), rules.limits)
         both = read_rules(rules.root, (*rules.overlays, file), resolver(rules.links), rules.limits)
     except RulesError:
         return False
     own = [each for each in both.game.examples if each.span.source is file.source]
-    return all(o.failure for o in run_examples(evolve(both, game=evolve(both.game, examples=own))))
+    (outcome,) = run_examples(evolve(both, game=evolve(both.game, examples=own)))
+    if breach.kind in ("fault", "stuck"):
+        return any(found.span == breach.diagnostic.span for found in outcome.failure)
+    return bool(outcome.failure)

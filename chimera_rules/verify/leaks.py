@@ -11,6 +11,7 @@ from chimera_rules.diagnostics import Diagnostic, IllegalAction, RulesError, Spa
 from chimera_rules.engine.action import Action
 from chimera_rules.engine.events import events
 from chimera_rules.engine.game import Game
+from chimera_rules.engine.onlooker import Onlooker
 from chimera_rules.engine.recorder import Recorder
 from chimera_rules.engine.ruleset import Ruleset
 from chimera_rules.engine.sight import Eyes
@@ -107,11 +108,12 @@ class _Probe:
 
     def _readings(self, state: State) -> list[Any]:
         """The displays' own values, which are much quicker to compare than views."""
-        unseen = self._machine.runtime.sight.unseen(state, Eyes(self._player, self._program).among)
+        sight = Onlooker(self._machine.runtime.sight)
+        unseen = sight.unseen(state, Eyes(self._player, self._program).among)
         seen = [card for card in range(len(self._program.cards)) if not unseen >> card & 1]
         subjects = {"card": seen, "seat": range(self._program.seats), None: [0]}
         displays = self._program.game.displays
-        return [self._machine.read(state, d, each) for d in displays for each in subjects[d.per]]
+        return [sight.read(state, d, each) for d in displays for each in subjects[d.per]]
 
     def _scores(self, other: Game, move: Action) -> Breach | None:
         """A leak, if a score is the first thing to tell the two games apart."""

@@ -12,11 +12,10 @@ from chimera_rules.diagnostics import Diagnostic, RulesError
 from chimera_rules.engine.action import Action
 from chimera_rules.engine.build import SILENT, TRACED, Build, Levels
 from chimera_rules.engine.machine import Machine
-from chimera_rules.engine.recorder import Recorder
 from chimera_rules.engine.runtime.chance import seed_key
-from chimera_rules.engine.sight import REFEREE
 from chimera_rules.engine.state import State, cards_of
-from chimera_rules.engine.view import View
+from chimera_rules.engine.view import view_faults
+from chimera_rules.verify.lookout import Lookout
 from chimera_rules.verify.styles import Chooser
 
 # A game is called endless after this many moves, or this many with no change in the scores.
@@ -68,15 +67,16 @@ class Trial:
 def fault(failure: RulesError, *, midway: bool) -> Breach:
     first = failure.diagnostics[0]
     kind = "stuck" if first.code == "no-legal-move" else "fault"
-    return Breach(kind, first, () if midway else None, midway)
+    return Breach(kind, first, (), midway)
 
 
 def play(
-    build: Build, seed: int, choose: Chooser, most: int, recorder: Recorder | None = None
+    build: Build, seed: int, choose: Chooser, most: int, lookout: Lookout | None = None
 ) -> Trial:
     """Stops at the end, at a breach, or after `most` moves."""
     machine = build.fast
-    trial = Trial(build, seed, machine.fresh(seed_key(seed), recorder))
+    lookout = lookout or Lookout(machine.runtime)
+    trial = Trial(build, seed, machine.fresh(seed_key(seed), lookout))
     state, moves, scores = trial.state, trial.moves, machine.runtime.scores
     try:
         machine.start(state)
@@ -106,8 +106,10 @@ def inspect(machine: Machine, state: State, *, view: bool) -> Breach | None:
     try:
         if broken := machine.broken(state):
             return _broken(broken[0])
-        if view:
-            View(state, machine, REFEREE)
+        if observer:
+            observer.stopped(state)
+        if view and (faults := view_faults(state, machine)):
+            raise RulesError(faults[0])
     except RulesError as failure:
         return fault(failure, midway=False)
     finally:
@@ -139,6 +141,7 @@ def play_on(trial: Trial, *, to_the_end: bool) -> Breach | None:
     A fault on the way is added to the trial, with the moves that led to it.
     """
     machine, state, luck = trial.build.fast, trial.state.copy(), Random(trial.seed)
+    state[p.OBSERVER] = Lookout(machine.runtime)
     moves: list[Action] = []
     scores, scored = machine.runtime.scores(state), 0
     while not state[p.OVER]:

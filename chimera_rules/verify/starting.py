@@ -7,9 +7,11 @@ from collections.abc import Iterable
 from attrs import frozen
 
 from chimera_rules.diagnostics import Diagnostic, RulesError
-from chimera_rules.engine.build import Build, Rules
-from chimera_rules.engine.ruleset import Ruleset
-from chimera_rules.engine.sight import REFEREE
+from chimera_rules.engine.build import Rules
+from chimera_rules.engine.origins import Start
+from chimera_rules.engine.view import view_faults
+from chimera_rules.verify.lookout import Lookout
+from chimera_rules.verify.playing import TracedBuild
 from chimera_rules.verify.settings import Setting
 
 
@@ -32,10 +34,11 @@ def starting_faults(rules: Rules, settings: Iterable[Setting]) -> list[Fault]:
 
 def _start(rules: Rules, setting: Setting) -> tuple[Diagnostic, ...]:
     try:
-        Ruleset(Build(rules, setting)).new_game(seed=0).view(REFEREE)
+        build = TracedBuild(rules, setting)
+        state = Start(0, False, None).state(build.fast, Lookout(build.fast.runtime))
+        return tuple(view_faults(state, build.fast))
     except RulesError as failure:
         return failure.diagnostics
-    return ()
 
 
 def _needed(rules: Rules, setting: Setting, diagnostic: Diagnostic) -> Setting:

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from typing import Any
 
 from attrs import frozen
 
 from chimera_rules.compiler import program as p
-from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine.build import LOGGED, TRACED
 from chimera_rules.engine.events import events
 from chimera_rules.engine.game import Game
@@ -98,8 +96,8 @@ def story(
         frames = []
         for still in film.stills.get(number, ()) if views else ():
             # A display need only make sense between moves.
-            with suppress(RulesError):
-                view = View(still.state, machine, viewer).to_dict()
-                frames.append({"events": len(told(start, still.records)), "view": view})
+            view = View(still.state, machine, viewer)
+            if not view.faults or still.state[p.FRAME] or still.state[p.OVER]:
+                frames.append({"events": len(told(start, still.records)), "view": view.to_dict()})
         moves.append({"move": number, "events": told(start, film.ends[number]), "frames": frames})
     return moves

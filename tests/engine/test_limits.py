@@ -31,8 +31,9 @@ for path in map(pathlib.Path, sys.argv[1:]):
             before = position()
             game.apply(game.legal_actions()[0])
             before = None
-        game.log(0), game.resample(0)
-        found = {"code": None}
+        game.resample(0)
+        faults = [*game.view(0).faults, *(e.text for e in game.log(0) if e.kind == "fault")]
+        found = {"code": "limit" if any("(the limit '" in each for each in faults) else None}
     except cr.RulesError as failure:
         found = failure.diagnostics[0].to_dict()
         found["intact"] = before is None or position() == before
@@ -188,6 +189,7 @@ step descend:
   subtract 1 from depth
 step exercise after play:
   descend
+  say "{depth} deep"
   let pick = 0 chooses one from [1, 2]
   row = 1 to twice(taken[0])
   for item in row: taken[1] = random of row
@@ -201,11 +203,18 @@ def test_each_limit_can_be_set_and_is_named_when_passed(limit, tmp_path):
 
     def play(**limits):
         loader = cr.Loader(folder=tmp_path, **limits)
-        return loader.restore(advanced(loader.load("game.rules").new_game(1), 8).save())
+        game = loader.restore(advanced(loader.load("game.rules").new_game(1), 8).save())
+        return game, [*game.view(0).faults, *(e.text for e in game.log(0) if e.kind == "fault")]
 
-    with refused("limit", f"(the limit '{limit}' is 1)"):
-        play(**{limit: 1})
-    assert play(**{limit: 2 * getattr(Limits(), limit)}).is_over
+    try:
+        _, faults = play(**{limit: 1})
+        assert limit in ("text_length", "log_work")
+    except cr.RulesError as failure:
+        assert failure.diagnostics[0].code == "limit"
+        faults = [str(failure)]
+    assert f"(the limit '{limit}' is 1)" in faults[0]
+    game, faults = play(**{limit: 2 * getattr(Limits(), limit)})
+    assert game.is_over and not faults
 
 
 def test_a_limit_can_be_raised():

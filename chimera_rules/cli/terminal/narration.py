@@ -141,6 +141,8 @@ def _line(event: Data, scene: Scene, paint: Painter) -> Lines:
     kind, label = event["kind"], scene.reworded(event["label"])
     if kind == "trace":
         return paint.wrap(plain(label, "dim"), "    ")
+    if kind == "fault":
+        return paint.fault(event["text"])
     if kind == "score":
         return paint.wrap(plain(label, "green"))
     if kind in _MINOR:

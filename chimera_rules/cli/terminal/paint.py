@@ -60,6 +60,9 @@ class Painter:
         lines = text.wrap(self._screen, self.width - head.cell_len)
         return _hung(head, list(lines))
 
+    def fault(self, text: str) -> Lines:
+        return self.wrap(plain(f"Not shown: {text}", "red"))
+
     def flow(self, pieces: Iterable[Text], gap: str = "   ", head: Text | str = "") -> Lines:
         """Like `wrap`, but breaks between pieces where it can."""
         head = Text.assemble(head)

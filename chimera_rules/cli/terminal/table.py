@@ -18,6 +18,7 @@ _HEADING = "cyan"
 def table(scene: Scene, paint: Painter) -> Lines:
     facts = (_pair(fact["label"], paint(fact["text"])) for fact in scene.facts_of(None))
     top = [Text("─" * paint.width, "dim"), *paint.flow(facts)]
+    top += [line for fault in scene.view.get("faults", ()) for line in paint.fault(fault)]
     for in_a_cell in () if paint.wordy else (_MOST_IN_A_CELL, 0):
         if compact := _compact(scene, paint, in_a_cell):
             return top + compact

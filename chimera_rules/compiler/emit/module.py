@@ -220,7 +220,7 @@ class _Emitter:
             case ir.Set():
                 return [_unpack((statement.var,), value(statement.value))]
             case ir.Observed():
-                return self._block(statement.body, None) if statement.level in self._levels else []
+                return self._observed(statement) if statement.level in self._levels else []
             case ir.Store():
                 target = py.item(py.name("S"), value(statement.address), store=True)
                 return [_assign(target, value(statement.value))]
@@ -260,6 +260,14 @@ class _Emitter:
             case ir.End():
                 return [ast.Expr(self.values.runtime("end_game"), **AT)]
         return self._return(statement)
+
+    def _observed(self, statement: ir.Observed) -> list[ast.stmt]:
+        body = self._block(statement.body, None)
+        if statement.site is None:
+            return body
+        guard = self.values.runtime("aside", py.name("S"), py.constant(statement.site))
+        guarded = ast.With([ast.withitem(py.name("x"))], body, **AT)
+        return [_assign(py.name("x", store=True), guard), _if(py.name("x"), [guarded])]
 
     def _charge(self, statement: ir.Charge) -> list[ast.stmt]:
         left = ast.BinOp(py.slot(p.WORK), ast.Sub(), self.values.value(statement.amount), **AT)

@@ -139,12 +139,18 @@ def _describe_cards(program: p.Program, folder: Folder) -> None:
     )
 
 
+def _always_seeing(sight: t.Expr) -> int:
+    if isinstance(sight, t.Op) and sight.op == "union":
+        return _always_seeing(sight.args[0]) | _always_seeing(sight.args[1])
+    return sight.value if isinstance(sight, t.Const) else 0
+
+
 def _lay_out_variables(program: p.Program, folder: Folder) -> None:
     def place(holder: t.Holder, address: int, index: int | None) -> None:
         assert holder.sight is not None
         sight = folder.attempt(holder.sight, index or 0)
         fixed = sight.value if isinstance(sight, t.Const) else None
-        program.places[address] = p.Place(holder, index, address, fixed)
+        program.places[address] = p.Place(holder, index, address, fixed, _always_seeing(sight))
 
     for address, zone in program.places.items():
         place(zone.holder, address, zone.index)

@@ -14,7 +14,7 @@ from chimera_rules.compiler.program import Program, Shape, Site, Slot
 from chimera_rules.compiler.types import Type
 from chimera_rules.diagnostics import Span
 
-# Python compiles 20 nested blocks at most, and the emitter may add one.
+# Python compiles 20 nested blocks at most, and the emitter may add two.
 _DEEPEST_LOOP = 18
 
 

@@ -78,6 +78,7 @@ def _store(b: Body, node: t.Store) -> None:
         b, node.variable, values.lowered(b, node.index) if node.index else None
     )
     if node.variable.label or node.variable in b.unit.secret:
+        found, address = b.atom(found), b.atom(address)
         b.note("log", "setting", address, found)
     b.store(address, found)
 
@@ -144,11 +145,11 @@ def _tell(b: Body, node: t.Tell) -> None:
     kind = "show place" if node.cards and routines.is_placed(b, b.fold(node.cards)) else "tell"
     site = b.unit.site(node.span, kind, template=template, clauses=node.clauses)
     with b.block(still=True) as body:
-        shown = [
-            values.lowered(b, value) for value in (node.sentence.values if node.sentence else ())
-        ]
-        b.do("note", STATE, ir.Const("told"), site, values.lowered(b, node.audience), cards, *shown)
-    b.emit(ir.Observed("log", tuple(body)))
+        audience = values.lowered(b, node.audience)
+        b.do("note", STATE, ir.Const("telling"), audience, cards)
+        said = node.sentence.values if node.sentence else ()
+        b.do("note", STATE, ir.Const("told"), site, *[values.lowered(b, value) for value in said])
+    b.emit(ir.Observed("log", tuple(body), site))
 
 
 def _tally(b: Body, node: t.Tally) -> None:

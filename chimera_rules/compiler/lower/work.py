@@ -34,7 +34,7 @@ def charge_work(program: Program) -> None:
         if function.remembered:
             costs[function] = 1
         elif cost <= _FREE and not meter.recursive:
-            function.body, costs[function] = body, cost
+            function.body, function.cost, costs[function] = body, _units(cost), cost
         else:
             function.body = (ir.Charge(ir.Const(_units(cost)), function.site), *body)
             costs[function] = 1
@@ -78,11 +78,17 @@ class _Meter:
         total = 0
         for statement in block:
             if isinstance(statement, ir.Observed):
-                out.append(evolve(statement, body=self.block(statement.body)[0]))
+                out.append(self._observed(statement))
                 total += _LOG_ENTRY + self._zones + self._cards if statement.level == "log" else 0
                 continue
             total += self._own_cost(statement) + self._nested(statement, out)
         return tuple(out), total
+
+    def _observed(self, statement: ir.Observed) -> ir.Observed:
+        if statement.site is None:
+            return statement
+        body, cost = self.block(statement.body)
+        return evolve(statement, body=(ir.Charge(ir.Const(_units(cost)), statement.site), *body))
 
     def _own_cost(self, statement: ir.Statement) -> int:
         cost = 1 + (len(statement.values) // 4 if isinstance(statement, ir.Fill) else 0)

@@ -14,6 +14,7 @@ from typing import Any
 from attrs import Factory, define, evolve, frozen
 
 from chimera_rules.compiler import program as p
+from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine.action import Action
 from chimera_rules.engine.events import events
 from chimera_rules.engine.machine import Machine
@@ -60,6 +61,8 @@ class Knowledge(Recorder):
         self._first_record = 0
         self._state: State = []
         self._moving = 0
+        # The audience of each card that the move names.
+        self._named: dict[int, int] = {}
         # A move's consequences wait until it is known whether the player saw the move.
         self._consequences: list[Callable[[], None]] = []
 
@@ -88,6 +91,7 @@ class Knowledge(Recorder):
     def acting(self, state: State, move: Action) -> None:
         self._run, self._first_record = Secret(state.copy(), move), len(self.records)
         super().acting(state, move)
+        self._named = self._open
 
     def stopped(self, state: State) -> None:
         super().stopped(state)
@@ -111,13 +115,13 @@ class Knowledge(Recorder):
                 self._reveal(card, zone.address, state[zone.address])
 
     def _saw_all_of(self, move: Action) -> bool:
-        action, record = self._program.shapes[move._kind].action, self.records[self._first_record]
+        action = self._program.shapes[move._kind].action
         return bool(action and not action.secret) and all(
-            map(self.eyes.among, record.cards.values())
+            map(self.eyes.among, self._named.values())
         )
 
     def _learn_from(self, state: State, move: Action) -> None:
-        named = sum(1 << card for card in self.records[self._first_record].cards)
+        named = sum(1 << card for card in self._named)
         for zone in self._sight.zones:
             held = state[zone.address]
             if zone.index != state[p.SEAT] or self.eyes.among(self._sight.audience(state, zone)):
@@ -134,8 +138,13 @@ class Knowledge(Recorder):
                 if has_one_of and not self._program.is_ordered(zone.address):
                     self._single_out(others, has_one_of)
 
-    def _add(self, kind: str, audience: int, cards: dict[int, int], *data: Any) -> None:
-        super()._add(kind, audience, cards, *data)
+    def _run_out(self, failure: RulesError) -> None:
+        raise failure
+
+    def _add(
+        self, kind: str, audience: int, cards: dict[int, int], *data: Any, size: int = 0
+    ) -> None:
+        super()._add(kind, audience, cards, *data, size=size)
         if not self.eyes.among(audience) or kind not in ("move", "turn", "show", "shuffle"):
             return
         state, later = self._state, self._consequences.append

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from chimera_rules.compiler import program as p
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine.machine import Machine
+from chimera_rules.engine.onlooker import Onlooker
 from chimera_rules.engine.resampling.dealing import deal
 from chimera_rules.engine.resampling.knowledge import Belief, Knowledge
 from chimera_rules.engine.resampling.relabel import Relabeller
@@ -42,7 +43,8 @@ class Sampler:
         self._slots = tuple(knowledge.slots)
         self._secrets = tuple(knowledge.secrets)
         self._relabeller = Relabeller(machine)
-        self._hidden = machine.runtime.sight.unseen(state, eyes.among)
+        self._sight = Onlooker(machine.runtime.sight)
+        self._hidden = self._sight.unseen(state, eyes.among)
         # The true card in each hidden slot, and what could be there instead.
         self._holders: list[int] = []
         self._masks: list[int] = []
@@ -53,7 +55,7 @@ class Sampler:
             if state[zone.address] & self._hidden:
                 self._add_zone(zone.address)
         self._shown = self._showing(state) if checked else None
-        self._broken = set(machine.broken(state) if checked else ())
+        self._broken = self._breaking(state) if checked else set()
 
     def _add_zone(self, zone: int) -> None:
         program, runtime = self._machine.program, self._machine.runtime
@@ -80,19 +82,24 @@ class Sampler:
 
     def _showing(self, state: State) -> list[Any]:
         """What the player is shown that the rules work out, and so might depend on hidden cards."""
-        machine, program = self._machine, self._machine.program
-        shown: list[Any] = [machine.runtime.sight.unseen(state, self._eyes.among)]
+        program = self._machine.program
+        shown: list[Any] = [self._sight.unseen(state, self._eyes.among)]
         if state[p.ACTOR] == self._eyes.viewer:
             shown.append(state[p.LEGAL])
         for display in program.game.displays:
             seen = cards_of((1 << len(program.cards)) - 1 & ~self._hidden)
             subjects = {"card": seen, "seat": range(program.seats)}.get(display.per or "", [0])
-            shown += [machine.read(state, display, subject) for subject in subjects]
+            shown += [self._sight.read(state, display, subject) for subject in subjects]
         return shown
+
+    def _breaking(self, state: State) -> set[object]:
+        invariants = self._machine.program.game.invariants
+        return {each for each in invariants if not self._sight.read(state, each, 0)}
 
     def sample(self, key: bytes) -> tuple[State, Belief]:
         dice, fallback = self._machine.fresh(key + b"resample"), None
         for _ in range(_TRIES):
+            self._sight = Onlooker(self._machine.runtime.sight)
             dealt = deal(self._masks, self._hidden, dice) or deal(self._backs, self._hidden, dice)
             try:
                 state, belief = self._suppose(dealt or [], dice)
@@ -102,7 +109,7 @@ class Sampler:
                 state[p.SEED], state[p.COUNTER] = key + b"future", 0
                 fallback = state, belief
                 # Every player knows the invariants, so a deal that breaks one is not believable.
-                if not self._checked or set(self._machine.broken(state)) <= self._broken:
+                if not self._checked or self._breaking(state) <= self._broken:
                     break
             except RulesError:
                 continue

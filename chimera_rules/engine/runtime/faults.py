@@ -102,6 +102,11 @@ class Faults:
     def end_game(self) -> NoReturn:
         raise GameOver
 
+    def aside(self, state: State, site: int) -> Any:
+        observer = state[p.OBSERVER]
+        return None if observer is None or observer.full else observer.aside(state, site)
+
     def note(self, state: State, event: str, *details: Any) -> None:
-        if state[p.OBSERVER] is not None:
-            getattr(state[p.OBSERVER], event)(state, *details)
+        observer = state[p.OBSERVER]
+        if observer is not None and not observer.full:
+            getattr(observer, event)(state, *details)
