@@ -1,10 +1,11 @@
 """The routes under /api/v1."""
 
 import asyncio
-from collections.abc import Callable
-from typing import Annotated, Any, NamedTuple
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any, NamedTuple, TypeVar
 
-from fastapi import APIRouter, Depends, Path, Query, Request, Response
+from fastapi import APIRouter, Depends, Header, Path, Query, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from chimera_rules.diagnostics import RulesError, error
@@ -15,10 +16,11 @@ from chimera_rules.web.film import story
 from chimera_rules.web.library import Choice
 from chimera_rules.web.lobby import Lobby
 from chimera_rules.web.room import Room
-from chimera_rules.web.setups import Player, Setup, digest, new_token
+from chimera_rules.web.setups import Disclosure, Means, Player, Setup, digest, new_token
 from chimera_rules.web.table import Table
 
 Data = dict[str, Any]
+_T = TypeVar("_T")
 
 router = APIRouter(
     prefix="/api/v1",
@@ -32,14 +34,23 @@ class _Visit(NamedTuple):
     room: Room
     viewer: Viewer
 
-    async def read(self, work: Callable[[Table], Data]) -> Data:
-        """A fault's message might name a hidden card, so only the creator is given it."""
+    async def read(self, work: Callable[[Table], _T], means: Means = "cards") -> _T:
+        """The one way to what the referee sees, so the whole table is told of each use."""
+
+        def told(table: Table) -> _T:
+            if self.viewer is REFEREE:
+                table.disclose(means)
+            return work(table)
+
+        with self.discreetly():
+            return await self.room.run(told)
+
+    @contextmanager
+    def discreetly(self) -> Iterator[None]:
         try:
-            return await self.room.run(work)
+            yield
         except RulesError as failure:
-            if self.viewer is REFEREE or failure.diagnostics[0].span is None:
-                raise
-            raise error("rules-fault", "The rules went wrong. The creator can see why.") from None
+            raise (failure if self.viewer is REFEREE else errors.for_players(failure)) from None
 
 
 async def _lobby(request: Request) -> Lobby:
@@ -65,14 +76,32 @@ async def _holder(game: GameId, lobby: TheLobby, token: Annotated[str, Depends(_
 Holder = Annotated[Viewer, Depends(_holder)]
 
 
-async def _visit(game: GameId, lobby: TheLobby, viewer: Holder) -> _Visit:
+async def _visit(
+    game: GameId,
+    lobby: TheLobby,
+    viewer: Holder,
+    browser: Annotated[str, Header(alias="X-Browser", description="The caller's own secret.")] = "",
+) -> _Visit:
     room = await lobby.find(game)
-    if isinstance(viewer, int) and viewer >= room.table.game.rules.players:
-        raise error("not-allowed", "The rules have changed, and have no place for this player.")
+    if isinstance(viewer, int):
+        if viewer >= room.table.game.rules.players:
+            raise error("not-allowed", "The rules have changed, and have no place for this player.")
+        if room.table.setup.player(viewer).browser != (known := digest(browser)):
+            await room.run(lambda table: table.recognise(viewer, known))
     return _Visit(room, viewer)
 
 
 Visit = Annotated[_Visit, Depends(_visit)]
+
+
+async def _look(
+    visit: Visit,
+    spectator: Annotated[bool, Query(description="Show only what everybody sees.")] = False,
+) -> _Visit:
+    return _Visit(visit.room, None) if spectator else visit
+
+
+Look = Annotated[_Visit, Depends(_look)]
 
 
 async def _only_creator(viewer: Holder) -> None:
@@ -80,11 +109,11 @@ async def _only_creator(viewer: Holder) -> None:
         raise error("not-allowed", "This needs the token of the game's creator.")
 
 
-async def _creator(_: Annotated[None, Depends(_only_creator)], visit: Visit) -> Room:
-    return visit.room
+async def _creator(_: Annotated[None, Depends(_only_creator)], visit: Visit) -> _Visit:
+    return visit
 
 
-Creator = Annotated[Room, Depends(_creator)]
+Creator = Annotated[_Visit, Depends(_creator)]
 
 
 @router.get("/rulesets", response_model=models.Rulesets)
@@ -108,7 +137,11 @@ async def read_ruleset(
 
 
 async def _open(
-    lobby: Lobby, game: Game, choice: Choice | None, wanted: models.NewGame | models.SavedGame
+    lobby: Lobby,
+    game: Game,
+    choice: Choice | None,
+    wanted: models.NewGame | models.SavedGame,
+    known_by: Means | None,
 ) -> Data:
     count = game.rules.players
     if len(wanted.players) > count:
@@ -119,7 +152,8 @@ async def _open(
         Player(place.name, place.bot, own and digest(own))
         for place, own in zip(places, tokens, strict=True)
     )
-    name = await lobby.open(Setup(digest(token), players, choice, wanted.pause), game)
+    setup = Setup(digest(token), players, choice, wanted.pause)
+    name = await lobby.open(setup.disclosing(Disclosure(known_by)) if known_by else setup, game)
     return {"id": name, "token": token, "tokens": tokens}
 
 
@@ -129,7 +163,7 @@ async def create_game(wanted: models.NewGame, lobby: TheLobby, request: Request)
     choice = Choice(wanted.ruleset, tuple(wanted.overlays), wanted.options)
     seed = request.app.state.seed if wanted.seed is None else wanted.seed
     game = await asyncio.to_thread(lambda: lobby.library.ruleset(choice).new_game(seed))
-    return await _open(lobby, game, choice, wanted)
+    return await _open(lobby, game, choice, wanted, None if seed is None else "seed")
 
 
 @router.post("/saves", status_code=201, response_model=models.Opened)
@@ -139,29 +173,30 @@ async def open_save(wanted: models.SavedGame, lobby: TheLobby) -> Data:
     if game._origin.manual:
         hint = "Go on with it in the terminal: chimera-rules play --resume FILE"
         raise error("bad-request", "The cards of this game are typed in by hand.", None, hint)
-    return await _open(lobby, game, None, wanted)
+    return await _open(lobby, game, None, wanted, "save")
 
 
 @router.get("/games/{game}", response_model=models.State)
-async def read_game(visit: Visit) -> Data:
+async def read_game(visit: Look) -> Data:
     """The table as the token's holder sees it. The creator sees every card."""
     return await visit.read(lambda table: table.state(visit.viewer))
 
 
 @router.get("/games/{game}/wait", response_model=models.State)
 async def wait_for_change(
-    visit: Visit,
+    visit: Look,
     version: Annotated[int, Query(description="The version that the caller has.")],
     timeout: Annotated[float, Query(ge=0, le=60, description="In seconds.")] = 25,
+    disclosures: Annotated[int | None, Query(description="How many the caller has.")] = None,
 ) -> Data:
-    """The table, once its version is another or the time is up."""
-    await visit.room.wait(version, timeout)
+    """The table, once its version or its number of disclosures is another, or the time is up."""
+    await visit.room.wait(version, disclosures, timeout)
     return await read_game(visit)
 
 
 @router.get("/games/{game}/log", response_model=models.Log)
 async def read_log(
-    visit: Visit,
+    visit: Look,
     since: Since = 0,
     frames: Annotated[bool, Query(description="Add views of the latest moves.")] = False,
 ) -> Data:
@@ -185,7 +220,7 @@ async def apply_action(visit: Visit, move: models.Move) -> Data:
     """Makes a move as the token's player."""
 
     def play(table: Table) -> Data:
-        table.play(visit.viewer, move.move, move.action)
+        table.play(visit.viewer, move.move, move.action, move.rewrites)
         return table.state(visit.viewer)
 
     return await visit.room.run(play)
@@ -194,37 +229,45 @@ async def apply_action(visit: Visit, move: models.Move) -> Data:
 @router.get("/games/{game}/hint", response_model=models.Hint)
 async def read_hint(visit: Visit) -> Data:
     """The move that the search bot would make, knowing only what the player knows."""
-    move, action = await visit.room.hint(visit.viewer)
+    with visit.discreetly():
+        move, action = await visit.room.hint(visit.viewer)
     return {"move": move, "action": action}
 
 
 @router.post("/games/{game}/undo", status_code=204)
-async def undo(room: Creator, at: models.AtMove) -> None:
+async def undo(visit: Creator, at: models.AtMove) -> None:
     """Goes back to the last choice that a person made. For the creator."""
-    await room.run(lambda table: table.undo(at.move))
+    await visit.room.run(lambda table: table.undo(at.move))
 
 
 @router.get("/games/{game}/problems", response_model=models.Problems)
-async def read_problems(room: Creator) -> Data:
+async def read_problems(visit: Creator) -> Data:
     """Errors in the served files, and any fault that has stopped the game. For the creator."""
-    return {"problems": errors.described(room.table.problems)}
+
+    def problems(table: Table) -> Data:
+        table.disclose_faults()
+        return {"problems": errors.described(table.problems)}
+
+    return await visit.room.run(problems)
 
 
 @router.get("/games/{game}/trace", response_model=models.Log)
-async def read_trace(room: Creator, since: Since = 0) -> Data:
+async def read_trace(visit: Creator, since: Since = 0) -> Data:
     """The referee's log, with each step and rule that fired. For the creator."""
-    return await room.run(
+    return await visit.read(
         lambda table: {
             "rewrites": table.setup.rewrites,
             "moves": story(table.game, REFEREE, since, trace=True),
-        }
+        },
+        "trace",
     )
 
 
 @router.get("/games/{game}/save", response_model=Data)
-async def read_save(room: Creator) -> Response:
+async def read_save(visit: Creator) -> Response:
     """The game as a save, which holds every hidden card. For the creator."""
-    return Response(await room.run(lambda table: table.game.save()), media_type="application/json")
+    save = await visit.read(lambda table: table.game.save(), "save")
+    return Response(save, media_type="application/json")
 
 
 @router.delete("/games/{game}", status_code=204, dependencies=[Depends(_only_creator)])

@@ -79,8 +79,8 @@ class Lobby:
     def _abandoned(self) -> str:
         now = time.monotonic()
         for name, room in sorted(self._rooms.items(), key=lambda pair: pair[1].visited):
-            left = _LEFT_WHEN_OVER if room.table.game.is_over else _LEFT_UNFINISHED
-            if now - room.visited > left:
+            over = room.table.game.is_over and not room.table.setup.cut
+            if now - room.visited > (_LEFT_WHEN_OVER if over else _LEFT_UNFINISHED):
                 return name
         hint = "Delete a game, or start the server with a higher --max-games."
         raise error("full", f"This server already has {self._most_games} live games.", None, hint)
@@ -125,7 +125,8 @@ class Lobby:
         try:
             setup, save = await self._stored(name)
             room = await self._admit(name, setup, await asyncio.to_thread(_TRUSTING.restore, save))
-            if self.library.edited and self._follows(room.table):
+            # The rules that cut a game short may have been mended while the server was down.
+            if (self.library.edited or setup.cut) and self._follows(room.table):
                 await room.run(self._reload)
             return room
         finally:

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from chimera_rules.web.setups import Means
+
 Bot = Literal["search", "random"]
 Option = bool | int | str | None
 Spot = tuple[str, int]
@@ -47,6 +49,7 @@ class AtMove(_Request):
 
 class Move(AtMove):
     action: str = Field(description="An action's text, such as `play QS`.")
+    rewrites: int | None = Field(None, description="If given, any other number is refused.")
 
 
 class Problem(BaseModel):
@@ -96,16 +99,24 @@ class Opened(BaseModel):
     tokens: list[str | None] = Field(description="Each player's token; null for a bot.")
 
 
+class Disclosure(BaseModel):
+    means: Means
+    player: int | None = Field(description="For a `link`, whose it is.")
+
+
 class State(BaseModel):
     title: str
     options: dict[str, Option]
     players: list[Place]
-    version: int = Field(description="Changes whenever anything here does.")
+    version: int = Field(description="Changes whenever anything here but `disclosures` does.")
     rewrites: int = Field(description="Goes up when an undo or new rules rewrite the log.")
     move: int = Field(description=_MOVE)
     view: dict[str, Any] | None = Field(description=f"{_VIEW} Null if making it faults.")
     faulted: bool = Field(description="Whether a fault in the rules has stopped the game.")
+    fault: str | None = Field(description="As much of that fault as any player may read.")
     notice: str | None = Field(description="What an undo or a change of rules did to the game.")
+    set_aside: int = Field(description="How many moves are kept that a change of rules cut off.")
+    disclosures: list[Disclosure] = Field(description="How hidden cards may have become known.")
     problems: int = Field(description="How many errors the creator can read about.")
 
 

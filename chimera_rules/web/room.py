@@ -37,22 +37,33 @@ class Room:
         async with self._lock:
             if self._closed:
                 raise RulesError(*self._closed.diagnostics)
-            version = self.table.setup.version
+            news = self._news
             try:
                 return await asyncio.to_thread(work, self.table)
             finally:
-                if self.table.setup.version != version:
+                if self._news != news:
                     self._announce()
                     self._wake_bots()
+
+    @property
+    def _news(self) -> tuple[int, int]:
+        return self.table.setup.version, len(self.table.setup.disclosures)
 
     def _announce(self) -> None:
         self._changed.set()
         self._changed = asyncio.Event()
 
-    async def wait(self, version: int, seconds: float) -> None:
-        if self.table.setup.version == version and not self._closed:
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._changed.wait(), seconds)
+    async def wait(self, version: int, disclosures: int | None, seconds: float) -> None:
+        """Until the version is another, or the number of disclosures is, if one is given."""
+
+        def unchanged() -> bool:
+            now, disclosed = self._news
+            return now == version and disclosures in (None, disclosed)
+
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while unchanged() and not self._closed:
+                    await self._changed.wait()
 
     async def close(self, reason: RulesError | None = None) -> None:
         async with self._lock:

@@ -6,13 +6,15 @@ import hashlib
 import hmac
 import json
 import secrets
-from typing import Any
+from typing import Any, Literal
 
-from attrs import asdict, frozen
+from attrs import asdict, evolve, frozen
 
 from chimera_rules.diagnostics import error
 from chimera_rules.engine.sight import REFEREE, Viewer
 from chimera_rules.web.library import Choice
+
+Means = Literal["cards", "trace", "save", "fault", "seed", "undo", "rules", "link"]
 
 
 def new_token() -> str:
@@ -26,11 +28,28 @@ def digest(token: str) -> str:
 
 @frozen
 class Player:
-    """A person has the digest of a token, and a bot has none."""
+    """A person has the digest of a token, and of the browser that first used it."""
 
     name: str | None
     bot: str | None
     key: str | None
+    browser: str | None = None
+
+
+@frozen
+class Cut:
+    """The moves as they were before new rules cut the game short, and how many of them stand."""
+
+    moves: tuple[str, ...]
+    standing: int
+
+
+@frozen
+class Disclosure:
+    """A way in which somebody may have learnt hidden cards. `player` is a link's owner."""
+
+    means: Means
+    player: int | None = None
 
 
 @frozen
@@ -46,6 +65,8 @@ class Setup:
     pause: float
     version: int = 0
     rewrites: int = 0
+    cut: Cut | None = None
+    disclosures: tuple[Disclosure, ...] = ()
 
     def player(self, number: int) -> Player:
         """If a change of rules has added places, bots take them."""
@@ -61,6 +82,9 @@ class Setup:
             return REFEREE
         raise error("no-token", "That token is not one of this game's.")
 
+    def disclosing(self, disclosure: Disclosure) -> Setup:
+        return evolve(self, disclosures=tuple(dict.fromkeys([*self.disclosures, disclosure])))
+
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
@@ -70,6 +94,9 @@ def stored_setup(text: str) -> Setup:
         data = json.loads(text)
         players, choice = tuple(Player(**each) for each in data["players"]), data["choice"]
         choice = choice and Choice(choice["name"], tuple(choice["overlays"]), choice["options"])
-        return Setup(**{**data, "players": players, "choice": choice})
+        cut = data.get("cut") and Cut(tuple(data["cut"]["moves"]), data["cut"]["standing"])
+        known = tuple(Disclosure(**each) for each in data.get("disclosures", ()))
+        parts = {"players": players, "choice": choice, "cut": cut, "disclosures": known}
+        return Setup(**{**data, **parts})
     except (ValueError, TypeError, KeyError):
         raise error("store", "The store's record of this game is damaged.") from None

@@ -13,6 +13,18 @@ ROOT = Path(__file__).parents[2]
 OWN = (sys.executable, "-m", "chimera_rules")
 RANDOM = {"bot": "random"}
 PERSON = {}
+CALLS = """\
+game calls
+option players: 2
+action call(number in 1 to 9)
+action pass
+step play_game:
+  repeat 9 times:
+    ask 0 to call
+    ask 1 to call
+"""
+# No move of the game above is legal in this one, which starts with a pass and a bot's move.
+CALLS_WITH_A_PASS = CALLS.replace("  repeat", "  ask 0 to pass\n  ask 1 to call\n  repeat")
 
 
 class Server:

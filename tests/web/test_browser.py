@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import chimera_rules as cr
-from tests.web.serving import Server, save_text
+from tests.web.serving import CALLS, CALLS_WITH_A_PASS, Server, save_text
 
 ASKED = '[data-asked]:not([data-asked=""])'
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -272,3 +272,75 @@ step play_game:
         for part in ("h1", "h2", ".tile", ".label", ".fact", ".scores", ".log", ".prompt", ".move"):
             assert MARKUP in "".join(page.locator(part).all_text_contents()), part
         expect(page.locator("img")).to_have_count(0)
+
+
+def test_moves_that_an_edit_cut_off_outlast_the_pages_own_pass(visit, tmp_path):
+    path = tmp_path / "calls.rules"
+    path.write_text(CALLS)
+    with Server(path) as server:
+        page = deal(visit(server.url))
+        for move in (2, 4):
+            click_a_move(page, random.Random(move))
+            page.wait_for_selector(f'[data-asked="{move}"]')
+        log = page.get_by_label("Log").inner_text()
+        save_text(path, CALLS_WITH_A_PASS)
+        page.wait_for_selector('[data-asked="2"]')
+        expect(page.locator(".notice")).to_contain_text("4 moves set aside.")
+        save_text(path, CALLS)
+        page.wait_for_selector('[data-asked="4"]')
+        assert page.get_by_label("Log").inner_text() == log
+        expect(page.locator(".notice")).to_contain_text("are back")
+
+
+def test_everyone_is_told_when_the_creator_can_see_a_guests_cards(visit, server):
+    page = deal(visit(server.url), "Whist", ["A person with a link"])
+    link = page.get_by_label("Player 1").input_value()
+    guest = visit(link)
+    click_a_move(page, random.Random(0))
+    guest.wait_for_selector(ASKED)
+    guest.reload()
+    guest.wait_for_selector(ASKED)
+    expect(guest.locator(".disclosed")).to_have_count(0)
+    for act, words in [
+        (page.get_by_text("Trace", exact=True).click, "opened the trace"),
+        (page.get_by_label("Show all cards").check, "Show all cards"),
+        (lambda: downloaded(page), "a save"),
+        (lambda: visit(link), "player 1 has been used in more than one browser"),
+    ]:
+        act()
+        for screen in (page, guest):
+            expect(screen.locator(".disclosed")).to_contain_text(words)
+    assert click_a_move(guest, random.Random(0))
+
+
+def test_a_creator_who_does_not_play_watches_as_a_spectator(visit, server):
+    page = visit(server.url)
+    page.get_by_label("Player 0", exact=True).select_option(label="A person with a link")
+    page.get_by_role("button", name="Deal").click()
+    link = page.locator("aside input[readonly]").input_value()
+    expect(page.locator('[data-zone="hand[0]"] .card').first).to_be_visible()
+    guest = visit(link)
+    guest.wait_for_selector(ASKED)
+    assert cards_in(guest, "hand[0]") and not cards_in(page, "hand[0]")
+    expect(guest.locator(".disclosed")).to_have_count(0)
+
+
+def refusing(page, path):
+    failure = {"code": "limit", "message": "Too long.", "text": "odd.rules:7:3: Too long."}
+    page.route(path, lambda route: route.fulfill(status=422, json={"diagnostics": [failure]}))
+
+
+def test_a_table_that_cannot_be_shown_says_why_and_takes_no_clicks(visit, seeded):
+    page = deal(visit(seeded.url), "Whist")
+    refusing(page, "**/log*")
+    click_a_move(page, random.Random(0))
+    page.wait_for_selector(ASKED)
+    expect(page.locator(".alerts")).to_contain_text("odd.rules:7:3: Too long.")
+    refusing(page, "**/actions")
+    page.reload()
+    expect(page.locator(".felt")).to_contain_text("odd.rules:7:3: Too long.")
+    expect(page.locator("main button")).to_have_count(0)
+    page.unroute_all()
+    page.get_by_role("button", name="Undo").click()
+    page.wait_for_selector('[data-asked="0"]')
+    expect(page.locator(".problems")).to_have_count(0)

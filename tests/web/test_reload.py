@@ -2,7 +2,17 @@ from pathlib import Path
 
 import pytest
 
-from tests.web.serving import PERSON, RANDOM, Match, Server, refusal, save_text
+from tests.web.serving import (
+    CALLS,
+    CALLS_WITH_A_PASS,
+    PERSON,
+    RANDOM,
+    Match,
+    Server,
+    good,
+    refusal,
+    save_text,
+)
 
 MINE = 'game mine "Mine"\nextends oh_hell\nuse ./extra\n'
 MODEST = 'rule modest on bid "Be modest.": must number < 2\n'
@@ -114,3 +124,59 @@ def test_a_stored_game_keeps_its_rules_until_the_file_is_saved(tmp_path):
         assert opened.get()["title"] == "Before"
         assert after_saving(opened, path, path.read_text())["title"] == "After"
         assert unopened.get()["title"] == "After"
+
+
+def cut_short(match, path):
+    """Four bids, of which the last two are cut off. Gives the view before that."""
+    bid(match, 1, 0, 5, 1)
+    before = match.get()["view"]
+    assert after_saving(match, path, MODEST)["set_aside"] == 2
+    return before
+
+
+def test_moves_stay_set_aside_through_undo_errors_and_other_edits(served, tmp_path):
+    match, path = served.start("mine"), tmp_path / "extra.rules"
+    before = cut_short(match, path)
+    good(match.ask("POST", "/undo", None, json={"move": 2}))
+    assert refusal(match.post(1, 1, "bid 7")) == (422, "illegal-action")
+    assert after_saving(match, path, "nonsense")["set_aside"] == 3
+    other = after_saving(match, path, MODEST.replace("2", "3"))
+    assert other["notice"] == "The rules have changed. The game goes on from move 2 of 4."
+    assert after_saving(match, path, MODEST.replace("2", "1"))["set_aside"] == 4
+    mended = after_saving(match, path, "")
+    assert (mended["view"], mended["set_aside"]) == (before, 0)
+    assert "are back" in mended["notice"]
+
+
+def test_a_persons_choice_drops_them_unless_it_was_made_before_the_cut(served, tmp_path):
+    match, path = served.start("mine"), tmp_path / "extra.rules"
+    cut_short(match, path)
+    move = {"move": 2, "action": "bid 0"}
+    late = match.ask("POST", "/actions", 2, json={**move, "rewrites": 0})
+    assert refusal(late) == (409, "stale-move")
+    played = good(match.ask("POST", "/actions", 2, json={**move, "rewrites": 1}))
+    assert (played["set_aside"], played["notice"]) == (0, None)
+    assert after_saving(match, path, "")["move"] == 3
+
+
+@pytest.mark.parametrize("mended_while_down", [False, True])
+def test_moves_stay_set_aside_through_bots_forced_passes_and_a_restart(tmp_path, mended_while_down):
+    path = tmp_path / "calls.rules"
+    path.write_text(CALLS)
+    with Server(path, "--store", tmp_path) as server:
+        match = server.start("calls", PERSON, RANDOM)
+        for move in ("call 1", "call 2", "call 3"):
+            good(match.post(0, match.settled()["move"], move))
+        match.settled()
+        moves = match.get("/save")["moves"]
+        assert after_saving(match, path, CALLS_WITH_A_PASS)["set_aside"] == 6
+        good(match.post(0, 0, "pass"))
+        assert match.settled()["move"] == 2
+    if mended_while_down:
+        path.write_text(CALLS)
+    with Server(path, "--store", tmp_path) as server:
+        match = Match(server.http, match.opened)
+        if not mended_while_down:
+            assert match.get()["set_aside"] == 6
+            after_saving(match, path, CALLS)
+        assert match.get("/save")["moves"] == moves

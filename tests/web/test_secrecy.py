@@ -2,11 +2,12 @@
 
 import random
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
 import chimera_rules as cr
-from tests.web.serving import Match, good
+from tests.web.serving import PERSON, RANDOM, Match, Server, good, refusal, save_text
 
 BLIND_DRAW = """\
 game blind_draw
@@ -98,3 +99,83 @@ def test_only_the_creator_reads_a_fault(server):
     assert (match.get("", 0)["faulted"], match.get("", 0)["move"]) == (True, 0)
     (problem,) = match.get("/problems")["problems"]
     assert (problem["code"], problem["line"]) == ("zero", 8)
+
+
+def disclosed(match, player=1):
+    return [each["means"] for each in match.get("", player)["disclosures"]]
+
+
+@pytest.mark.parametrize(
+    ("path", "means"),
+    [
+        ("", "cards"),
+        ("/wait?version=-1", "cards"),
+        ("/log", "cards"),
+        ("/actions", "cards"),
+        ("/trace", "trace"),
+        ("/save", "save"),
+    ],
+)
+def test_a_waiting_player_is_told_when_the_creator_looks(server, path, means):
+    match = server.start("whist")
+    before = match.get("", 1)
+    assert before["disclosures"] == []
+    with ThreadPoolExecutor(1) as pool:
+        waiting = pool.submit(match.get, "/wait", 1, version=0, disclosures=0, timeout=50)
+        good(match.ask("GET", path, None))
+        assert waiting.result() == {**before, "disclosures": [{"means": means, "player": None}]}
+
+
+def test_whatever_the_creator_can_get_is_disclosed_or_names_no_card(server):
+    """In Whist, only the dealer's last card is shown before the first lead."""
+    paths = good(server.http.get(f"{server.url}openapi.json"))["paths"]
+    routes = [p.partition("{game}")[2] for p in paths if "{game}" in p and "get" in paths[p]]
+    assert len(routes) >= 8
+    for route in routes:
+        for spectator in (False, True):
+            match = server.start("whist")
+            query = {"version": -1, "frames": True, "spectator": spectator}
+            told = mentioned(match.ask("GET", route, None, params=query).text)
+            assert len(told) <= 1 or disclosed(match), route
+            if spectator and route in ("", "/wait", "/log"):
+                assert not disclosed(match)
+
+
+def test_a_seed_a_save_and_an_undo_are_disclosed(server):
+    assert disclosed(server.start("whist", seed=0)) == ["seed"]
+    assert disclosed(blind_draw(server, 1)) == ["save"]
+    match = server.start("whist")
+    good(match.post(0, 0, match.get("/hint", 0)["action"]))
+    assert disclosed(match) == []
+    good(match.ask("POST", "/undo", None, json={"move": 1}))
+    assert disclosed(match) == ["undo"]
+
+
+def test_reading_a_fault_that_quotes_a_hidden_card_is_disclosed(server):
+    text = BLIND_DRAW.replace("drawn: Number", "drawn: 0 to 1")
+    save = cr.loads(text.replace("100 / (card.rank - card.rank)", "card.rank")).new_game().save()
+    match = Match(server.http, good(server.http.post("/saves", json={"save": save})))
+    assert refusal(match.post(0, 0, "take ?/1")) == (422, "rules-fault")
+    assert not re.search(r"\d", match.get("", 0)["fault"])
+    assert "fault" not in disclosed(match)
+    assert re.match(r"\d+ is not", match.get("/problems")["problems"][0]["message"])
+    assert "fault" in disclosed(match)
+
+
+def test_a_second_browser_and_an_edit_are_disclosed_for_good(tmp_path):
+    def seen_from(browser):
+        headers = {"Authorization": f"Bearer {match.opened['tokens'][1]}", "X-Browser": browser}
+        return good(server.http.get(f"/games/{match.opened['id']}", headers=headers))["disclosures"]
+
+    path, text = tmp_path / "mine.rules", 'game mine "Mine"\nextends whist\n'
+    path.write_text(text)
+    with Server(path, "--store", tmp_path) as server:
+        match = server.start("mine", PERSON, PERSON, RANDOM, RANDOM)
+        assert seen_from("the creator's") == seen_from("the creator's") == []
+        save_text(path, text + "# Or any other change.\n")
+        match.until(lambda state: state["rewrites"], 0)
+    with Server("--store", tmp_path) as server:
+        assert seen_from("the guest's") == [
+            {"means": "rules", "player": None},
+            {"means": "link", "player": 1},
+        ]

@@ -19,6 +19,12 @@ export function remember(name, value) {
   }
 }
 
+// A secret by which the server can tell when a link is used in a second browser.
+export function thisBrowser() {
+  if (!recall("browser")) remember("browser", crypto.getRandomValues(new Uint32Array(4)).join("-"));
+  return recall("browser");
+}
+
 // For each game: its title, when it was `started`, the creator's `token`, the players' `tokens`,
 // their `names`, and the players who are `here` at this screen. A guest has only their own token.
 export function myGames() {

@@ -2,7 +2,7 @@
 
 import { capital, fill, groups, h } from "./dom.js";
 
-const TOLD = ["action", "say", "show", "score"];
+const TOLD = ["action", "say", "show", "score", "fault"];
 const LONGEST_LOG = 400;
 
 export function drawLog(list, events, scene, everything) {

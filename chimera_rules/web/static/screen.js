@@ -1,5 +1,6 @@
 // The page of one game: its toolbar, table, question and panels.
 
+import { Alerts } from "./alerts.js";
 import { drawBoard } from "./board.js";
 import { drawControls } from "./controls.js";
 import { button, fill, h, keepingFocus, problemList, select } from "./dom.js";
@@ -10,10 +11,10 @@ const PACES = [[2, "Slow"], [1, "Steady"], [0.4, "Brisk"], [0, "No pauses"]];
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 const PLAYABLE = ".felt button:is(.legal, .chosen, .other), .dock button";
 const MOST_NEWS = 10;
+const TOLD_OF = "Everyone is told if you use Show all cards, Trace or Save, or open another player's link.";
 
 export class Screen {
   title = h("h1");
-  alerts = h("div.alerts");
   felt = h("div.felt");
   news = h("ol.news", { "aria-live": "polite" });
   question = h("div.question");
@@ -26,7 +27,8 @@ export class Screen {
   pace = recall("pace", 1);
 
   // `on` has what the toolbar does. Only a game's creator gets all of it.
-  constructor(on, { creator, plays, people, invitations }) {
+  constructor(on, { creator, plays, people, invitations, shared }) {
+    this.alerts = new Alerts(shared);
     const toggle = (label, act) =>
       h("label.check", {}, h("input", { type: "checkbox", onchange: (event) => act(event.target.checked) }), label);
     const pace = select(PACES, this.pace, (chosen) => remember("pace", (this.pace = chosen)), { "aria-label": "Pace" });
@@ -41,9 +43,9 @@ export class Screen {
       "div.game",
       { onkeydown: (event) => this.key(event) },
       h("header.bar", {}, h("a", { href: "#" }, "Games"), this.title, h("div.tools", {}, tools)),
-      h("main", {}, this.alerts, this.felt, h("div.dock", {}, this.news, this.question, this.message)),
+      h("main", {}, this.alerts.root, this.felt, h("div.dock", {}, this.news, this.question, this.message)),
       h("aside", {},
-        invitations.length > 0 && panel("Links for the other players", { open: true }, invitations.map(invitation)),
+        invitations.length > 0 && panel("Links for the other players", { open: true }, invitations.map(invitation), h("p.quiet", {}, TOLD_OF)),
         panel("Scores", { open: true }, this.scores),
         panel("Log", { open: true }, this.log, everything),
         this.tracing),
@@ -58,6 +60,8 @@ export class Screen {
   // `news` is what has happened since the player's own last move.
   draw(scene, events, news, choice, status) {
     Object.assign(this, { scene, events, choice, status, said: latestMoves(events, scene) });
+    const faults = events.filter((event) => event.kind === "fault").map((event) => event.text);
+    this.alerts.showSlips([...(scene.view.faults ?? []), ...faults]);
     drawLog(this.log, events, scene, this.everything);
     fill(this.scores, scoreSheet(scene));
     const told = news.filter((event) => ["say", "show", "score"].includes(event.kind));
@@ -65,6 +69,7 @@ export class Screen {
     // A screen reader would read the same news out again.
     if (lines.map((item) => item.textContent).join("") !== this.news.textContent) fill(this.news, lines);
     this.news.scrollTop = this.news.scrollHeight;
+    this.felt.inert = this.question.inert = false;
     this.redraw();
   }
 
@@ -109,26 +114,39 @@ export class Screen {
     targets.at((targets.indexOf(event.target) + ARROWS[event.key]) % targets.length)?.focus();
   }
 
+  // The table stays in sight, but takes no move until it is drawn again.
+  suspend() {
+    this.felt.inert = this.question.inert = true;
+    this.root.dataset.asked = "";
+    if (this.hint) this.hint.disabled = true;
+  }
+
+  // Puts something else in the place of the table, and of all that was drawn with it.
+  cover(...contents) {
+    this.suspend();
+    this.scene = this.choice = null;
+    this.alerts.showSlips([]);
+    for (const part of [this.log, this.news, this.question, this.trace, this.scores]) fill(part);
+    Object.assign(this.felt, { className: "felt curtain", inert: false });
+    fill(this.felt, contents);
+  }
+
   // Hides one person's cards until the next is at the screen.
   curtain(name, lift) {
     const ready = h("button.primary", { type: "button", onclick: lift }, `I am ${name}`);
-    this.scene = null;
-    this.root.dataset.asked = "";
-    for (const part of [this.log, this.news, this.question, this.trace]) fill(part);
-    this.felt.className = "felt curtain";
-    fill(this.felt, h("p", {}, `Pass the screen to ${name}.`), ready);
+    this.cover(h("p", {}, `Pass the screen to ${name}.`), ready);
     ready.focus();
+  }
+
+  // Without `reasons`, the alerts have them.
+  fail(reasons = []) {
+    const heading = "The table cannot be shown.";
+    this.cover(problemList(heading, reasons) ?? h("p", {}, heading));
   }
 
   name(title) {
     document.title = title;
     fill(this.title, title);
-  }
-
-  alert({ notice, faulted }, problems) {
-    const heading = faulted ? "The rules went wrong. Mend them, or undo." : "The rules have errors. The last good game goes on.";
-    const stopped = faulted && !problems.length && h("p.problems", { role: "alert" }, "The rules went wrong. The game's creator can see why.");
-    fill(this.alerts, problemList(heading, problems), stopped, notice && h("p.notice", { role: "status" }, notice));
   }
 
   showTrace(moves) {

@@ -1,6 +1,6 @@
 // Follows one game on the server, shows each move in turn, and sends this screen's moves.
 
-import { call, explain, Refusal } from "./api.js";
+import { call, explain, Refusal, Unreachable } from "./api.js";
 import { Choice } from "./choice.js";
 import { h } from "./dom.js";
 import { keepGame, myGames } from "./memory.js";
@@ -18,6 +18,8 @@ const TRACED_MOVES = 8;
 export class Sitting {
   // The log so far, an entry for each move.
   moves = [];
+  // The state's `rewrites` when that log was read, or null if it must be read again.
+  rewrites = null;
   // Where the news starts: the last move that was made at this screen.
   ownMove = 0;
   state = null;
@@ -38,7 +40,8 @@ export class Sitting {
     // After a reload, nobody knows which of several people is looking.
     this.unclaimed = keys.here.length > 1;
     const people = keys.tokens.some(Boolean);
-    this.screen = new Screen(this.handlers(), { creator: !!keys.token, plays: this.player !== null, people, invitations });
+    const shared = !keys.token || invitations.length > 0 || keys.here.length > 1;
+    this.screen = new Screen(this.handlers(), { creator: !!keys.token, plays: this.player !== null, people, invitations, shared });
     this.follow();
   }
 
@@ -64,7 +67,7 @@ export class Sitting {
 
   // Forgets what was shown, as when other eyes take over.
   restart() {
-    this.state = null;
+    this.state = this.rewrites = null;
     this.stop.abort();
     this.hurry?.();
   }
@@ -81,53 +84,85 @@ export class Sitting {
     return call("GET", `games/${this.id}${path}`, { token, signal });
   }
 
+  // Reads what this screen may see.
+  look(path, query = {}, signal = null) {
+    const spectator = this.blind && !this.showingAll;
+    return this.get(`${path}?${new URLSearchParams({ ...query, spectator })}`, this.eyes, signal);
+  }
+
   async follow() {
     while (!this.closed) {
       const { signal } = (this.stop = new AbortController());
+      let state = null;
       try {
-        const path = this.state ? `/wait?version=${this.state.version}` : "";
-        const state = await this.get(path, this.eyes, signal);
-        if (state.version !== this.state?.version) await this.catchUp(state, signal);
+        const known = this.state && { version: this.state.version, disclosures: this.state.disclosures.length };
+        state = await (known ? this.look("/wait", known, signal) : this.look("", {}, signal));
+        await this.alert(state, signal);
+        if (state.version !== known?.version) await this.catchUp(state, signal);
+        signal.throwIfAborted();
+        this.state = state;
         // The warning stays until the table has been drawn again and is safe to click.
         if (this.lost) this.screen.say();
         this.lost = false;
       } catch (failure) {
         if (signal.aborted) continue;
-        if (!(failure instanceof Refusal)) console.warn(failure);
-        this.screen.say(explain(failure));
+        const passing = failure instanceof Unreachable || failure.status >= 500;
+        this.report(failure, passing);
         if ([401, 404].includes(failure.status)) return;
-        Object.assign(this, { state: null, lost: true });
-        await new Promise((resolve) => setTimeout(resolve, RETRY));
+        // Any other failure would only come again, until the game changes.
+        Object.assign(this, { state: passing ? null : state, rewrites: null, lost: true });
+        if (!this.state) await new Promise((resolve) => setTimeout(resolve, RETRY));
       }
     }
   }
 
+  report(failure, passing) {
+    if (passing) {
+      this.screen.suspend();
+      this.screen.say(explain(failure));
+    } else {
+      if (!(failure instanceof Refusal)) console.warn(failure);
+      this.screen.fail(reasons(failure));
+    }
+  }
+
+  async alert(state, signal) {
+    const troubled = state.problems && this.keys.token;
+    this.screen.name(state.title);
+    this.screen.alerts.show(state, troubled ? (await this.get("/problems", this.keys.token, signal)).problems : []);
+  }
+
   async catchUp(state, signal) {
     const { screen } = this;
-    screen.name(state.title);
-    const troubled = state.problems && this.keys.token;
-    screen.alert(state, troubled ? (await this.get("/problems", this.keys.token, signal)).problems : []);
-    if (state.view === null || (this.blind && !this.showingAll)) {
-      screen.felt.replaceChildren(h("p", {}, state.view ? "The players have the cards." : "The table cannot be drawn."));
-      this.state = state;
-      return;
-    }
+    if (state.view === null) return screen.fail();
     if (Number.isInteger(state.view.viewer)) this.me = state.view.viewer;
     if (this.unclaimed && !state.view.over) return this.handOver(state, this.keys.here.includes(state.view.actor) ? state.view.actor : this.player);
     if (!Object.hasOwn(myGames(), this.id)) keepGame(this.id, { title: state.title, started: Date.now(), ...this.keys });
     if (this.state && state.rewrites !== this.state.rewrites) screen.say();
-    const afresh = state.rewrites !== this.state?.rewrites;
-    const query = afresh ? "" : `?since=${this.moves.length}&frames=true`;
-    const log = await this.get(`/log${query}`, this.eyes, signal);
+    await this.replay(state, signal);
+    signal.throwIfAborted();
+    await this.ask(state, signal);
+    await this.trace().catch((failure) => screen.say(explain(failure)));
+  }
+
+  // Shows the moves that are new. A game can be played without its log.
+  async replay(state, signal) {
+    const afresh = state.rewrites !== this.rewrites;
+    let log;
+    try {
+      log = await this.look("/log", afresh ? {} : { since: this.moves.length, frames: true }, signal);
+    } catch (failure) {
+      if (failure.status !== 422) throw failure;
+      const events = reasons(failure).map(({ text }) => ({ kind: "fault", text, label: text }));
+      Object.assign(this, { moves: [{ events }], rewrites: null });
+      return;
+    }
     if (log.rewrites !== state.rewrites) return this.restart();
-    if (afresh) Object.assign(this, { moves: [], ownMove: Math.max(0, state.move - 1) });
+    if (afresh) Object.assign(this, { moves: [], rewrites: log.rewrites, ownMove: Math.max(0, state.move - 1) });
     for (const move of log.moves.filter((each) => each.move <= state.move)) {
       await this.show(move, state, signal);
       this.moves.push({ events: move.events });
     }
-    this.state = state;
-    await this.ask(state, signal);
-    await this.trace();
   }
 
   async show(move, state, signal) {
@@ -169,6 +204,7 @@ export class Sitting {
     if (view.over || !this.keys.here.includes(next)) return this.draw(view, state, null);
     const offer = await this.get("/actions", this.showingAll ? this.eyes : this.keys.tokens[next], signal);
     if (offer.version !== state.version) return;
+    offer.rewrites = state.rewrites;
     const [first, ...others] = offer.actions;
     if (!others.length && FORMALITIES.includes(first.text) && !state.faulted) {
       return this.send(this.keys.tokens[next], offer, first);
@@ -184,7 +220,6 @@ export class Sitting {
       Object.assign(this, { player: next, me: next, unclaimed: false });
       this.restart();
     };
-    this.state = state;
     if (this.showingAll) takeOver();
     else this.screen.curtain(state.players[next].name || state.view.seats[next].name, takeOver);
   }
@@ -200,12 +235,15 @@ export class Sitting {
 
   async send(token, offer, action) {
     try {
-      await call("POST", `games/${this.id}/actions`, { token, body: { move: offer.move, action: action.text } });
+      await call("POST", `games/${this.id}/actions`, { token, body: { move: offer.move, rewrites: offer.rewrites, action: action.text } });
     } catch (failure) {
-      this.screen.say(explain(failure));
-      this.lost = !(failure instanceof Refusal);
-      if (offer.answered) this.restart();
-      else throw failure;
+      if (offer.answered) {
+        this.screen.say(explain(failure));
+        this.lost = failure instanceof Unreachable;
+        return this.restart();
+      }
+      // After a fault or another's move, the table has changed and will be drawn again.
+      if (failure.status !== 409 && failure.status !== 422) throw failure;
     }
   }
 
@@ -213,7 +251,7 @@ export class Sitting {
     this.screen.say("Thinking…");
     const { move, action } = await this.get("/hint", this.own);
     const { choice, scene } = this.screen;
-    if (choice.move !== move || !scene) return;
+    if (choice?.move !== move) return;
     choice.suggest(action);
     this.screen.focusHint();
     this.screen.say("The bot suggests: ", scene.words(choice.hint?.label ?? action));
@@ -221,7 +259,7 @@ export class Sitting {
 
   async undo() {
     const { token } = this.keys;
-    const { move } = await this.get("", this.eyes);
+    const { move } = await this.look("");
     await call("POST", `games/${this.id}/undo`, { token, body: { move } });
     this.screen.say();
     this.restart();
@@ -239,4 +277,8 @@ export class Sitting {
     const since = Math.max(this.ownMove, this.moves.length - TRACED_MOVES);
     this.screen.showTrace((await this.get(`/trace?since=${since}`, this.keys.token)).moves);
   }
+}
+
+function reasons(failure) {
+  return failure.diagnostics?.[0].text ? failure.diagnostics : [{ text: explain(failure) }];
 }
