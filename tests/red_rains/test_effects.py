@@ -13,9 +13,16 @@ def effects():
     return checked(Path(__file__).with_name("effects.rules"))
 
 
+def failures(rules):
+    return "\n\n".join(f"{o.example.name}\n{d}" for o in run_examples(rules) for d in o.failure)
+
+
 def test_the_effects_work(effects):
-    failures = [f"{o.example.name}\n{d}" for o in run_examples(effects) for d in o.failure]
-    assert not failures, "\n\n".join(failures)
+    assert not failures(effects)
+
+
+def test_the_steps_hold_for_cards_that_act_at_awkward_moments():
+    assert not failures(checked(Path(__file__).with_name("awkward.rules")))
 
 
 def test_every_case_and_every_kind_of_effect_has_an_example(effects):
