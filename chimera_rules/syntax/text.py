@@ -25,7 +25,7 @@ def decode(data: bytes) -> str:
 
     # The library judges prose, and would take a short file with few accents for Chinese in UTF-16.
     # So it only lists the readings, and the one with the most words is taken.
-    strict, lenient = _WIDE if b"\0" in data[:400] else _NARROW
+    strict, lenient = _WIDE if b"\0" in data[:4] else _NARROW
     readings = map(str, from_bytes(data, cp_isolation=strict, threshold=math.inf))
     return max([*readings, data.decode(lenient, "replace")], key=lambda text: text.count(" "))
 
