@@ -2,26 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from chimera_rules.compiler import program as p
 from chimera_rules.compiler.types import CARDS
 from chimera_rules.diagnostics import Diagnostic, IllegalAction, Span, did_you_mean, listing
 from chimera_rules.engine.action import Action
+from chimera_rules.engine.catalogue import Parts
 from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.observer import Observer
 from chimera_rules.engine.recorder import named_cards
+from chimera_rules.engine.spelling import Reader
 from chimera_rules.engine.state import State, cards_of
 
 Values = tuple[Any, ...]
+Stages = list[tuple[int | None, list[Values]]]
 
 
 class _Listener(Observer):
     """Hears what an action's rules leave, one after another."""
 
     def __init__(self) -> None:
-        self.stages: list[tuple[int | None, list[Values]]] = []
+        self.stages: Stages = []
 
     def offered(self, state: State, shape: int, candidates: Any) -> None:
         self.narrowed(state, None, candidates)
@@ -65,9 +68,7 @@ def interpret(
     for shape in site.shapes:
         if typed[:1] == [program.shapes[shape].name.casefold()]:
             return _among(typed, shape, state, traced())
-    names = dict.fromkeys(
-        [*(program.shapes[shape].name for shape in site.shapes), *(m.name for m in legal)]
-    )
+    names = dict.fromkeys(move.name for move in legal)
     if typed and typed[0] in names:
         raise refused(f"'{text[:80].strip()}' is not one of the choices.", _examples(legal))
     hint = did_you_mean(typed[0], names) if typed else None
@@ -78,7 +79,7 @@ def _examples(legal: Sequence[Action]) -> str:
     return f"{'For example' if len(legal) > 3 else 'The choices'}: {', '.join(legal[:3])}."
 
 
-def _stages(number: int, state: State, machine: Machine) -> list[tuple[int | None, list[Values]]]:
+def _stages(number: int, state: State, machine: Machine) -> Stages:
     """An action's candidates, and then what each of its rules leaves."""
     candidates, listener = machine.program.shapes[number].candidates, _Listener()
     assert candidates is not None
@@ -111,29 +112,61 @@ def _among(typed: list[str], number: int, state: State, machine: Machine) -> Act
     program, runtime = machine.program, machine.runtime
     legal: Sequence[Action] = state[p.LEGAL]
     shape, seat, stages = program.shapes[number], state[p.SEAT], _stages(number, state, machine)
+    reader = runtime.reader
     assert shape.action is not None
 
-    def meant(candidates: list[Values]) -> set[Values]:
+    def spelt(candidates: list[Values]) -> dict[Values, Parts]:
         shown = runtime.described(state, number, seat, candidates)
         parts = (runtime.catalogue.parts(shape, each) for each in shown)
-        return {
-            c
-            for c, each in zip(candidates, parts, strict=True)
-            if runtime.reader.matches(typed[1:], each)
-        }
+        return dict(zip(candidates, parts, strict=True))
 
-    allowed = meant(stages[-1][1])
-    for move in legal:
-        if move._kind == number and move._values in allowed:
+    words, own = typed[1:], [move for move in legal if move._kind == number]
+    allowed = {c for c, parts in spelt(stages[-1][1]).items() if reader.matches(words, parts)}
+    for move in own:
+        if move._values in allowed:
             return move
-    wanted = meant(stages[0][1])
-    for site, left in stages[1:] if wanted else ():
-        if site is not None and wanted.isdisjoint(left):
-            rule = program.sites[site]
-            raise refused(rule.sentence or rule.name, None, rule.span, rule.name)
-    sentence = next((a.sentence for a in shape.action.arguments if a.sentence), None)
-    of_cards = any("card" in (slot.type.kind, slot.type.element.kind) for slot in shape.slots)
-    well_formed = runtime.reader.names_cards(typed[1:]) if of_cards else len(typed) > 1
-    default = f"That is not a way to {shape.name.replace('_', ' ')} now."
-    own = [move for move in legal if move._kind == number]
-    raise refused(sentence if sentence and well_formed else default, _examples(own or legal))
+    offered = spelt(stages[0][1])
+    wanted = {c for c, parts in offered.items() if reader.matches(words, parts)}
+    if rules := _barring(wanted, stages, program):
+        raise _refused_by(rules[-1:])
+    begun = wanted or {c for c, parts in offered.items() if reader.includes(words, parts)}
+    sentence = None if begun and not wanted else _misfit(words, shape, offered.values(), reader)
+    # A move that is incomplete, or of an action that is barred, is refused whatever its rest.
+    if not sentence and (rules := _barring(begun or set(offered), stages, program)):
+        raise _refused_by(rules)
+    opening = "That is not a way" if own else "There is no way"
+    default = f"{opening} to {shape.name.replace('_', ' ')} now."
+    raise refused(sentence or default, _examples(own or legal))
+
+
+def _misfit(
+    words: list[str], shape: p.Shape, offered: Iterable[Parts], reader: Reader
+) -> str | None:
+    """The sentence of the argument whose list lacks what was typed for it."""
+    assert shape.action is not None
+    arguments = shape.action.arguments
+    if shape.action.written is None and len(arguments) > 1:
+        fitting = max((reader.fitting(words, parts)[0] for parts in offered), default=0)
+        arguments = arguments[fitting : fitting + 1]
+    argument = next((argument for argument in arguments if argument.sentence), None)
+    if argument is None:
+        return None
+    type_ = argument.local.type
+    of_cards = "card" in (type_.kind, type_.element.kind)
+    return argument.sentence if (reader.names_cards(words) if of_cards else words) else None
+
+
+def _barring(wanted: set[Values], stages: Stages, program: p.Program) -> list[p.Site]:
+    """The rules that between them take away all these candidates, or none if any is left."""
+    rules = []
+    for site, left in stages[1:]:
+        kept = wanted.intersection(left)
+        if site is not None and kept != wanted:
+            rules.append(program.sites[site])
+        wanted = kept
+    return [] if wanted else rules
+
+
+def _refused_by(rules: list[p.Site]) -> IllegalAction:
+    sentences = dict.fromkeys(rule.sentence or rule.name for rule in rules)
+    return refused(" ".join(sentences), None, rules[-1].span, rules[-1].name)

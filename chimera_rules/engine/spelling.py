@@ -33,7 +33,11 @@ class Reader:
         return found
 
     def matches(self, typed: list[str], parts: Parts) -> bool:
-        for part in parts:
+        return self.fitting(typed, parts) == (len(parts), [])
+
+    def fitting(self, typed: list[str], parts: Parts) -> tuple[int, list[str]]:
+        """How many of the parts are typed, from the first on, and the words that follow."""
+        for count, part in enumerate(parts):
             phrases = Counter(tuple(self.words(phrase)) for phrase in part)
             width = len(next(iter(phrases), ()))
             mine, typed = typed[: width * len(part)], typed[width * len(part) :]
@@ -41,8 +45,13 @@ class Reader:
                 Counter(tuple(mine[i : i + width]) for i in range(0, len(mine), width or 1))
                 != phrases
             ):
-                return False
-        return not typed
+                return count, typed
+        return len(parts), typed
+
+    def includes(self, typed: list[str], parts: Parts) -> bool:
+        """Whether these are some of the move's words."""
+        phrases = (phrase for part in parts for phrase in part)
+        return not typed or Counter(typed) <= Counter(self.words(" ".join(phrases)))
 
     def names_cards(self, typed: list[str]) -> bool:
         return any(word.partition("/")[0] in self._cards for word in typed)

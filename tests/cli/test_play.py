@@ -100,6 +100,50 @@ def test_where_moves_are_numbers_a_number_is_never_a_menu_entry(cli, rules_file)
     assert "Seat 0: pass" in cli("play", path, typed=["#1"]).out
 
 
+RAISES = """
+action fold
+action raise(chips in 4 to MOST) written "to {chips}"
+rule unlucky on raise "Not five.": must chips != 5 or MOST > 9
+step play_game:
+  ask 0 to raise or fold
+"""
+
+
+@pytest.mark.parametrize(
+    ("most", "menu"),
+    [("200", "raise to 4, raise to 5, ..., raise to 200"), ("7", "raise to 4   raise to 6")],
+)
+@pytest.mark.parametrize("typed", ["6", "to 6", "raise 6", "raise to 6"])
+def test_a_move_that_reads_on_from_its_name_keeps_it(cli, rules_file, most, menu, typed):
+    out = cli("play", rules_file(small_game(RAISES.replace("MOST", most))), typed=[typed]).out
+    assert menu in out and "Seat 0: raise to 6" in out
+
+
+KNOCKING = """
+zone hand per seat: seen by owner, holds [4C, 5C] if seat = 0 else []
+action discard(card in hand[seat])
+action knock(card in hand[seat])
+action go_out
+action look
+rule early on knock, go_out "It is too early.": must no
+step play_game:
+  ask 0 to discard or knock or go_out or look
+"""
+
+
+@pytest.mark.parametrize(
+    ("typed", "answer"),
+    [
+        *((typed, "It is too early.") for typed in ("knock", "knock 4c", "knock ks", "go out")),
+        ("pass", "The move now is to discard or look."),
+        ("look 4c", "4♣"),
+    ],
+)
+def test_an_action_that_is_barred_is_answered_with_its_rule(cli, rules_file, typed, answer):
+    out = cli("play", rules_file(small_game(KNOCKING)), typed=[typed]).out
+    assert out.partition(f"> {typed}\n")[2].startswith(answer)
+
+
 ONE_SUIT = """
 deck spade_suit: standard_52 where suit = spades
 zone hand per seat: seen by owner, holds spade_suit if seat = 0 else []

@@ -98,7 +98,8 @@ class Question:
         """What a command shows. None if the text is no command, or if it starts a legal move."""
         scene, paint, menu = self._scene, self._paint, self._menu
         word, _, rest = typed.casefold().partition(" ")
-        if any(word == entry.move.name.casefold() for entry in menu.entries):
+        moves = (entry.move for entry in menu.entries if entry.move.args or not rest)
+        if any(word == move.name.casefold() for move in moves):
             return None
         match word, rest.strip():
             case "quit" | "exit", "":
@@ -132,8 +133,8 @@ class Question:
     def _help(self) -> Lines:
         paint, example = self._paint, self._menu.entries[-1].move
         advice = (
-            f"Type a number from the menu, or a move such as '{example.lower()}'. You may leave "
-            "out its first word, or type part of it to list the moves that fit."
+            f"Type a number from the menu, with any '#', or a move such as '{example.lower()}'. "
+            "You may leave out its first word, or type part of it to list the moves that fit."
         )
         lines = paint.wrap(plain(advice))
         for command, meaning in _COMMANDS.items():

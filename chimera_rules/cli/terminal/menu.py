@@ -50,6 +50,17 @@ def _entry(move: Action, scene: Scene, *, verb: bool) -> Entry:
     return Entry(move, words, _known_by_number(first, scene))
 
 
+def _needs_verbs(moves: Sequence[Action]) -> bool:
+    """Whether the moves would be unclear without the names of their actions."""
+    worded = [move for move in moves if move.args]
+    if len({move.name for move in worded}) != 1 or len(worded) == 1:
+        return len(moves) > 1
+    # An action may be written so that it reads on from its name, as in "raise to 4".
+    openings = {move.split()[1] for move in worded if " " in move}
+    values = {str(move.args[0]) for move in worded} | {move.split()[-1] for move in worded}
+    return len(openings) == 1 and openings.isdisjoint(values) and openings.pop().islower()
+
+
 def _known_by_number(name: object, scene: Scene) -> int | None:
     """Where all the cards of a zone end alike, as in a hand of one suit, 9♠ is "the 9"."""
     for zone in scene.zones.values():
@@ -86,8 +97,8 @@ class Menu:
 
     def __init__(self, moves: Sequence[Action], scene: Scene, paint: Painter) -> None:
         self._paint = paint
-        worded = [move.name for move in moves if move.args]
-        verbs = len(set(worded)) > 1 or len(worded) == 1 < len(moves)
+        self._scene = scene
+        verbs = _needs_verbs(moves)
         self.entries = _in_table_order([_entry(m, scene, verb=verbs) for m in moves], scene)
         self._numbers = {entry.move: number for number, entry in enumerate(self.entries, 1)}
         self.takes_numbers = any(entry.is_number for entry in self.entries)
@@ -145,8 +156,8 @@ class Menu:
         for _, run in groupby(entries, key=lambda entry: entry.move.name):
             own = list(run)
             if _is_long_count(own):
-                words = f"{own[0].words}, {own[1].words} and so on, to {own[-1].words}"
-                lines += paint.wrap(paint(words), "  ")
+                first, second, last = (self._scene.reworded(own[n].move.label) for n in (0, 1, -1))
+                lines += paint.wrap(paint(f"{first}, {second}, ..., {last}"), "  ")
             else:
                 shown += own[:_MOST_OF_AN_ACTION]
                 left_out += len(own[_MOST_OF_AN_ACTION:])

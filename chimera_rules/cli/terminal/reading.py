@@ -62,6 +62,7 @@ class MoveReader:
             if self._spelling.words(entry.move) == spelt:
                 return entry.move
         exact = [entry for entry in entries if words in self._wordings(entry)]
+        exact = exact or [e for e in entries if e.is_number and typed == str(e.value)]
         if exact:
             return self._one_of(exact, typed)
         # Only now is the engine asked, as it compiles the rules again to explain a refusal.
@@ -72,7 +73,9 @@ class MoveReader:
         # A number stands for itself alone: it is never a piece of some longer move.
         near = [] if _NUMBER.fullmatch(typed) else [e for e in entries if self._includes(e, words)]
         refusals = [each for each in attempts if isinstance(each, IllegalAction)]
-        if ruled := next((refusal for refusal in refusals if refusal.rule), None):
+        # The name of an action is shown with spaces, and so is typed with them.
+        whole = self._attempt("_".join(words))
+        if ruled := next((r for r in (*refusals, whole) if getattr(r, "rule", None)), None):
             return Reply(str(ruled), near)
         if len(near) == 1 and not any(_in_order(words, each) for each in self._wordings(near[0])):
             return Reply("Do you mean this?", near)
@@ -88,7 +91,8 @@ class MoveReader:
     def _refusal(self, typed: str, refusals: list[IllegalAction]) -> Reply:
         """The first refusal is of the text as typed, and the rest of it after an action's name."""
         words = self._spelling.words(typed)
-        named = any(words[:1] == [entry.move.name.casefold()] for entry in self._menu.entries)
+        shapes = self._game._machine.program.shapes
+        named = any(words[:1] == [shape.name.casefold()] for shape in shapes)
         arguments = self._spelling.names_cards(words) or re.match(r"-?\d", typed)
         refusal = refusals[-1 if arguments and not named else 0]
         return Reply(str(refusal), (), refusal.diagnostics[0].hint)
