@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+import json
+import time
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 from attrs import frozen
 
 from chimera_rules.compiler import program as p
+from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine.build import LOGGED, TRACED
 from chimera_rules.engine.events import events
 from chimera_rules.engine.game import Game
+from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.runtime import Runtime
 from chimera_rules.engine.sight import EVERYONE, Eyes, Viewer
 from chimera_rules.engine.state import Cards, State
@@ -20,6 +26,9 @@ Data = dict[str, Any]
 
 PICTURED_MOVES = 40
 _MOST_GLIMPSES = 4
+# Each view has the engine's limits to itself, so all those of one request need a bound as well.
+_MOST_CHARACTERS = 10_000_000
+_MOST_SECONDS = 2
 
 
 @frozen
@@ -78,6 +87,24 @@ class _Film(Tracer):
         self.stills.pop(len(self.ends) - 1 - PICTURED_MOVES, None)
 
 
+def _pictures(
+    film: _Film, machine: Machine, viewer: Viewer, since: int
+) -> Iterator[tuple[int, _Still, Data]]:
+    """Each still with its move and view, from the last backwards, while they can be afforded."""
+    room, until = _MOST_CHARACTERS, time.thread_time() + _MOST_SECONDS
+    with suppress(RulesError):
+        for number in reversed(range(since, len(film.ends))):
+            for still in reversed(film.stills.get(number, ())):
+                view = View(still.state, machine, viewer)
+                data = view.to_dict()
+                room -= len(json.dumps(data))
+                # A display need only make sense between moves.
+                if not view.faults or still.state[p.FRAME] or still.state[p.OVER]:
+                    yield number, still, data
+                if room < 0 or time.thread_time() > until:
+                    return
+
+
 def story(
     game: Game, viewer: Viewer, since: int, *, views: bool = False, trace: bool = False
 ) -> list[Data]:
@@ -87,17 +114,16 @@ def story(
     assert isinstance(film, _Film)
     eyes = Eyes(viewer, machine.program)
 
-    def told(start: int, stop: int) -> list[Data]:
-        return [e.to_dict() for e in events(film.records[start:stop], eyes, machine.runtime)]
+    def told(number: int, stop: int) -> list[Data]:
+        records = film.records[film.ends[number - 1] if number else 0 : stop]
+        return [event.to_dict() for event in events(records, eyes, machine.runtime)]
 
-    moves = []
-    for number in range(since, len(film.ends)):
-        start = film.ends[number - 1] if number else 0
-        frames = []
-        for still in film.stills.get(number, ()) if views else ():
-            # A display need only make sense between moves.
-            view = View(still.state, machine, viewer)
-            if not view.faults or still.state[p.FRAME] or still.state[p.OVER]:
-                frames.append({"events": len(told(start, still.records)), "view": view.to_dict()})
-        moves.append({"move": number, "events": told(start, film.ends[number]), "frames": frames})
-    return moves
+    moves: dict[int, Data] = {
+        number: {"move": number, "events": told(number, film.ends[number]), "frames": []}
+        for number in range(since, len(film.ends))
+    }
+    for number, still, view in _pictures(film, machine, viewer, since) if views else ():
+        moves[number]["frames"].insert(
+            0, {"events": len(told(number, still.records)), "view": view}
+        )
+    return list(moves.values())

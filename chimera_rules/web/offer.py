@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from typing import Any
 
 from chimera_rules.compiler import program as p
@@ -27,11 +28,15 @@ def offer(game: Game, viewer: Viewer) -> Data:
     picked = _picked(game)
     barred = barred_cards(game._state, game._observed(TRACED))
 
+    @cache
+    def spots(card: int) -> list[Spot]:
+        twins = (twin for twin in layout.twins(card) if twin not in usable and twin not in picked)
+        return [layout.spots[each] for each in (card, *twins)]
+
     def piece(move: Action, card: int) -> Data:
         action = game._machine.program.shapes[move._kind].action
-        twins = (twin for twin in layout.twins(card) if twin not in usable and twin not in picked)
         return {
-            "spots": [layout.spots[each] for each in (card, *twins)],
+            "spots": spots(card),
             "up": card in move._values[1] if action and action.faces == "either" else None,
         }
 

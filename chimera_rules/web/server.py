@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import mimetypes
 import socket
+import sys
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -22,6 +23,8 @@ from chimera_rules.web.lobby import Lobby
 
 _PAGE = Path(__file__).parent / "static"
 _MOST_FAULTS = 10
+# A request waits many times for each thread that is running rules, so their turns are kept short.
+_SECONDS_A_TURN = 0.0005
 
 
 def application(
@@ -103,5 +106,6 @@ def serve(app: FastAPI, bound: socket.socket, ready: Callable[[], None]) -> None
             await app.state.lobby.close()
             await super().shutdown(sockets)
 
+    sys.setswitchinterval(_SECONDS_A_TURN)
     with suppress(KeyboardInterrupt):
         Server(uvicorn.Config(app, log_level="warning", ws="none")).run([bound])

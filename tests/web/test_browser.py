@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import re
 import shutil
 
 import pytest
@@ -344,3 +345,25 @@ def test_a_table_that_cannot_be_shown_says_why_and_takes_no_clicks(visit, seeded
     page.get_by_role("button", name="Undo").click()
     page.wait_for_selector('[data-asked="0"]')
     expect(page.locator(".problems")).to_have_count(0)
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        'step chat: say "Each gets {12 / left}."',
+        'display share "Share": 12 / left',
+        "zone pot: seen by all when 12 / left > 20",
+    ],
+)
+def test_a_fault_in_what_is_shown_gives_its_line_and_play_goes_on(visit, tmp_path, slip):
+    chat = "    chat\n" if "chat" in slip else ""
+    (tmp_path / "slip.rules").write_text(
+        f"game slip\noption players: 2\nvar left: Number = 1\n{slip}\naction wait\n"
+        f"step play_game:\n  repeat 3 times:\n    ask 0 to wait\n    left = 0\n{chat}"
+    )
+    with Server(tmp_path / "slip.rules") as server:
+        page, dice = deal(visit(server.url)), random.Random(0)
+        expect(page.locator(".problems")).to_have_count(0)
+        assert click_a_move(page, dice)
+        expect(page.locator(".problems")).to_contain_text(re.compile(r"slip.rules:4:\d+: .* zero"))
+        assert [click_a_move(page, dice) for _ in range(3)] == [True, True, False]

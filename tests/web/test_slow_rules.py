@@ -1,4 +1,4 @@
-"""While requests are held inside the engine, other games are answered."""
+"""Other games are answered while one is slow, and a limit is reported wherever it is met."""
 
 import asyncio
 import threading
@@ -9,11 +9,15 @@ import pytest
 
 import chimera_rules as cr
 from chimera_rules.engine import saves
+from chimera_rules.limits import Limits
+from chimera_rules.web import film
 from chimera_rules.web.library import Library
 from chimera_rules.web.lobby import Lobby
 from chimera_rules.web.server import application
+from chimera_rules.web.setups import Setup
 from chimera_rules.web.store import Store
-from tests.web.serving import RANDOM, Match, good
+from chimera_rules.web.table import Table
+from tests.web.serving import RANDOM, Match, good, refusal
 
 SLOW = """\
 game slow
@@ -145,3 +149,44 @@ def test_while_other_options_are_compiled(tmp_path, monkeypatch):
             return await hold.while_others_play(http, [http.get("/rulesets/whist")], 1)
 
     assert [answer.status_code for answer in asyncio.run(run())] == [200]
+
+
+@pytest.mark.parametrize(
+    ("owner", "call", "method", "path"),
+    [
+        (cr.Game, "_follow", "GET", "/log"),
+        (cr.Game, "view", "GET", "/actions"),
+        (cr.Action, "to_dict", "GET", "/actions"),
+        (cr.Game, "save", "POST", "/actions"),
+    ],
+)
+def test_a_limit_is_reported_and_the_game_goes_on(tmp_path, monkeypatch, owner, call, method, path):
+    def exceed(*_):
+        raise Limits().exceeded("work", None)
+
+    async def run():
+        async with serving(tmp_path) as http:
+            match = Match(http, good(await post_save(http)))
+            good(await match.ask("GET", "", 0))
+            with monkeypatch.context() as patch:
+                patch.setattr(owner, call, exceed)
+                answer = await match.ask(method, path, 0, json={"move": 0, "action": "wait"})
+            assert refusal(answer) == (422, "limit")
+            assert good(await match.post(0, 0, "wait"))["move"] == 1
+
+    asyncio.run(run())
+
+
+def test_a_view_that_is_too_large_is_explained_to_a_player():
+    game = cr.Loader(view_size=1).load("whist").new_game(0)
+    state = Table(Setup("", (), None, 0), game, lambda *_: None).state(0)
+    assert state["view"] is None and "view_size" in state["fault"]
+    assert film.story(game, 0, 0, views=True)[0]["frames"] == []
+
+
+def test_only_the_latest_frames_are_given_when_views_are_large(monkeypatch):
+    game = cr.loads(SLOW).new_game(0)
+    game.apply("wait")
+    assert [len(move["frames"]) for move in film.story(game, 0, 0, views=True)] == [1, 1]
+    monkeypatch.setattr(film, "_MOST_CHARACTERS", 1)
+    assert [len(move["frames"]) for move in film.story(game, 0, 0, views=True)] == [0, 1]
