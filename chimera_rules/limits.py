@@ -40,9 +40,20 @@ class Limits:
 
     def exceeded(self, limit: str, span: Span | None, meaning: str | None = None) -> RulesError:
         title = f"{meaning or _MEANINGS[limit]} (the limit '{limit}' is {getattr(self, limit):,})."
-        return error("limit", title, span)
+        return error("limit", title, span, None if meaning else _ADVICE.get(limit))
 
 
+_ADVICE = {
+    "list_length": (
+        "A range is a list too, so count large amounts in tens or hundreds. "
+        "'subsets of' takes up to ten cards."
+    ),
+    "actions": "Narrow the list of each argument, or ask for the move a part at a time.",
+    "work": (
+        "Does a loop never end? If a set of cards is being chosen, every subset may be tried: "
+        "ask first for what the cards share, such as a rank, and then offer only those cards."
+    ),
+}
 _MEANINGS = {
     "file_size": "This file is too large",
     "files": "This ruleset is made of too many files",

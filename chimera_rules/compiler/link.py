@@ -208,7 +208,12 @@ class _Linker:
 
     def _redeclared(self, old: n.Declaration, new: n.Declaration) -> None:
         hint = None
-        if old.span.source is not new.span.source:
+        if new.span.source.bundled and new.span.source is not self.linked.root.source:
+            hint = (
+                f"{new.span.source.name} has its own, so the two cannot be used together. "
+                "Leave one out, or rename yours."
+            )
+        elif old.span.source is not new.span.source:
             hint = f"To change it, write 'replace {new.kind} {new.name.span.text}'."
         title = f"'{new.name.word}' is already declared."
         self._report("duplicate", title, new.name.span, hint, Label(old.name.span, "first here"))

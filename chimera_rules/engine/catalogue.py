@@ -100,7 +100,11 @@ class Catalogue:
         low, high = self._bounds(slot)
         if not low <= value <= high:
             title = f"A move names the number {value}, which is not within {low} to {high}."
-            hint = "Take it from a variable whose type is a range, such as '0 to 5000'."
+            hint = (
+                "Bound it by a variable whose type is a range, such as "
+                f"'0 to {self._program.limits.list_length - 1}', and name that variable in the "
+                "list itself. Count larger amounts in tens or hundreds."
+            )
             raise error("range", title, shape.span, hint)
         return int(value - low + slot.type.optional)
 

@@ -98,7 +98,8 @@ class Sources:
             raise error("bad-argument", title)
         text = os.fspath(name)
         if isinstance(name, str) and not text.lower().endswith(SUFFIX):
-            return self._from_bundle(text, None, f"A path to your own file ends in {SUFFIX}.")
+            advice = f"A path to your own file ends in {SUFFIX}."
+            return self._from_bundle(text, None, advice, self._folder or Path())
         path = (self._folder or Path()) / text
         return self._read(path, self._folder, None)
 
@@ -109,7 +110,9 @@ class Sources:
         """What a rules file asks for."""
         source = span.source if span else None
         if not reference.startswith(("./", "../")):
-            found = self._from_bundle(reference, span, f"Your own file is written ./{reference}")
+            own = f'"./{reference}"' if " " in reference else f"./{reference}"
+            folder = self._places[source][0].parent if source in self._places else None
+            found = self._from_bundle(reference, span, f"Your own file is written {own}", folder)
         elif source and source.bundled:
             sibling = os.path.normpath(Path(source.name).parent / reference)
             found = self._from_bundle(Path(sibling).as_posix(), span, None)
@@ -121,11 +124,17 @@ class Sources:
             raise error("no-such-file", title, span, "Save them in a file, and load that.")
         return found
 
-    def _from_bundle(self, name: str, span: Span | None, advice: str | None) -> nodes.File:
+    def _from_bundle(
+        self, name: str, span: Span | None, advice: str | None, folder: Path | None = None
+    ) -> nodes.File:
+        """A file of this name in `folder` is more likely meant than a bundled one like it."""
         names = bundled_names()
         if name not in names:
             title = f"No bundled ruleset is called '{name[:80]}'."
-            raise error("no-such-file", title, span, did_you_mean(name, names) or advice)
+            file = name.removesuffix(SUFFIX) + SUFFIX
+            own = folder and file == Path(file).name and os.path.isfile(folder / file)
+            hint = advice if own else did_you_mean(name, names) or advice
+            raise error("no-such-file", title, span, hint)
         return _bundled(names[name], self._examples)
 
     def _read(self, path: Path, reach: Path | None, span: Span | None) -> nodes.File:

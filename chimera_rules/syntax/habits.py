@@ -21,8 +21,10 @@ PUNCTUATION = (
 _MOVING = "Write 'move card to zone', or 'move 5 cards from stock to zone'."
 _QUERIES = "count of|each|first|last|highest|lowest|some|every"
 _BRACKETS = "Put the query in brackets, as in '2 * (count of c in cards where ...)'."
+_BRACKETED = "Put the query in brackets, as in 'move (each c in cards where ...) to zone'."
 _CHOICE = "Put 'a if ... else b' in brackets, or put this line under an 'if'."
 _SCORING = "Points go to a score line: 'score 2 for seat as bonus'."
+_GIVING = "To set a score in an example, write 'run score 2 for 0 as bonus'."
 _ARGUMENT = "Write 'card in hand[seat]', or '2 chosen in hand[seat]' for several."
 FOREIGN = {
     "elif": "Write 'else if'.",
@@ -44,7 +46,10 @@ PHRASES = (
     (rf".*([-+*/]|mod) +({_QUERIES}) \w+$", _BRACKETS),
     (r".*[-+*/] +(sum|list|highest|lowest) of .* for$", _BRACKETS),
     (r"(.*:)? *(move|show|add|subtract|turn|ask) [^:]* if$", _CHOICE),
-    (r".*(add .* to|given|subtract .* from) total of$", _SCORING),
+    (r".*(add .* to|subtract .* from) total of$", _SCORING),
+    (r" *given (.*, *)?total of$", _GIVING),
+    (rf" *(move|show|turn|add|subtract) ({_QUERIES}) \w+$", _BRACKETED),
+    (r"[^\"]*\b(card|die|type) \w+'$", "Leave the apostrophe out of the name."),
     (r" *tally \w+ (for|to)$| +score [^:]* to$", _SCORING),
     (r".*[=:,] seat \d+$", "A seat is a number: 'define rival: Seat = 1'."),
     (

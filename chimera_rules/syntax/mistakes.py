@@ -115,6 +115,9 @@ def _too_far(span: Span, last: Span) -> Diagnostic:
     above = _line(last)
     if _MAY_HAVE_A_BLOCK.match(above):
         return _too_soon(last, "Is a ':' missing?")
+    if re.match(r"else( *| +if [^\n]*):", span.source.text[span.start :][:200]):
+        hint = habits.FOREIGN["else"]
+        return Diagnostic("indentation", "This line is indented too far.", span, hint)
     if word := re.match(r"(and|or|else|where|\+)(?!\w)", span.source.text[span.start :][:6]):
         hint = f"To go on from the line above, put '{word[1]}' at the end of it."
         return Diagnostic("indentation", "This line is indented too far.", span, hint)
@@ -140,7 +143,7 @@ def _misfit(span: Span, expected: set[str]) -> Diagnostic:
     foreign = (
         habits.FOREIGN.get(opening) if _after_a_name(expected) or len(line.split()) < 2 else None
     )
-    if advice := _habit(span) or advice or foreign:
+    if advice := advice or _habit(span) or foreign:
         return Diagnostic("syntax", f"'{word[:40]}' does not belong here.", span, advice)
     if opening in ("when", "if", "let", "for") and _ONE_VALUE.match(_heading(span)):
         hint = "Put the block in a 'define', and name that here."
@@ -161,7 +164,11 @@ def _misfit(span: Span, expected: set[str]) -> Diagnostic:
         place = Span(span.source, end - len(verb), end)
         return Diagnostic("syntax", f"'{verb}' does not start a statement.", place, advice)
     advice = _slip(word, expected) or _ask(expected)
-    if _after_a_name(expected) and len(line.split()) == 2 and word[0].isalnum():
+    if (
+        _after_a_name(expected)
+        and whole.partition("#")[0].split() == [verb, word]
+        and word[0].isalnum()
+    ):
         advice = f"To run a step, write '{verb}({word[:40]})'. To set a value, put '=' between."
     return Diagnostic("syntax", f"'{word[:40]}' does not belong here.", span, advice)
 

@@ -28,3 +28,15 @@ def names(node: n.Node) -> Iterator[n.Name]:
         yield node
     for child in children(node):
         yield from names(child)
+
+
+def can_answer(body: n.Block) -> bool:
+    pending = list(body)
+    for node in pending:
+        if isinstance(node, n.Tagged):
+            pending.append(node.statement)
+        elif isinstance(node, n.If):
+            pending += [inner for _, arm in node.branches for inner in arm] + list(node.otherwise)
+        elif isinstance(node, n.For | n.Repeat | n.RepeatUntil):
+            pending += node.body
+    return any(isinstance(node, n.Answer) for node in pending)

@@ -1,8 +1,14 @@
 """What authors write by a natural guess gets advice on what to write instead."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 import chimera_rules as cr
+from chimera_rules.compiler.check.actions import OWN_MOVES
+from chimera_rules.compiler.check.names import ATTRIBUTES, BUILT_IN
+from chimera_rules.compiler.check.scope import RESERVED
 
 BASE = "extends hyperchimera\n"
 GUESSES = {
@@ -45,6 +51,42 @@ def test_a_guess_gets_advice(text, advice):
     with pytest.raises(cr.RulesError) as failure:
         cr.loads(BASE + text)
     assert advice in str(failure.value)
+
+
+# Each case has {what was written|what the advice leads to}, and after its dashes the advice.
+CASES = Path(__file__).with_name("advice.txt").read_text(encoding="utf-8").split("=== ")[1:]
+
+
+def start(text, side):
+    rules = cr.loads("extends whist\n" + re.sub(r"\{(.*?)\|(.*?)\}", rf"\{side}", text))
+    game = rules.new_game(seed=0)
+    game.apply(game.legal_actions()[0])
+    return game
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.partition("\n")[0])
+def test_following_the_advice_mends_the_rules(case):
+    text, advice = case.partition("\n")[2].split("--- ")
+    with pytest.raises(cr.RulesError) as failure:
+        start(text, 1)
+    assert advice.strip() in failure.value.diagnostics[0].hint
+    assert start(text, 2).legal_actions()
+
+
+def test_the_manual_lists_every_word_that_cannot_be_a_name():
+    manual = (Path(__file__).parents[2] / "docs/language.md").read_text(encoding="utf-8")
+    words, _, table = manual.partition("These words cannot be names:")[2].partition(".")
+    assert set(words.replace("`", "").split()) == RESERVED
+    listed = set(re.findall(r"`(.*?)`", table.partition("\n## ")[0]))
+    assert listed >= {*OWN_MOVES, *BUILT_IN, *ATTRIBUTES}
+
+
+def test_a_file_of_that_name_is_suggested_before_a_bundled_game(tmp_path):
+    (tmp_path / "my_hearts.rules").write_text("extends hearts")
+    (tmp_path / "mine.rules").write_text("extends my_hearts")
+    for name, advice in [("mine.rules", "written ./my_hearts"), ("my_hearts", "ends in .rules")]:
+        with pytest.raises(cr.RulesError, match=re.escape(advice)):
+            cr.Loader(folder=tmp_path).load(name)
 
 
 def test_a_label_that_leaves_out_an_argument_has_it_added():

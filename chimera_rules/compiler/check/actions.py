@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from attrs import evolve, frozen
 
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler.check.coercion import coerce
+from chimera_rules.compiler.check.coercion import coerce, open_type
 from chimera_rules.compiler.check.expressions import expect, expression, negation, sequence
 from chimera_rules.compiler.check.scope import FACE_UP, Scope
 from chimera_rules.compiler.check.statements import block, bounds, let_value
@@ -19,8 +19,8 @@ from chimera_rules.syntax import nodes as n
 if TYPE_CHECKING:
     from chimera_rules.compiler.check.checker import Checker
 
-# The engine's own moves.
-_TAKEN = ("choose", "done", "chance")
+# The engine's own moves, and for each a name that an action may have instead.
+OWN_MOVES = {"choose": "pick", "done": "finish", "chance": "gamble"}
 
 
 @frozen
@@ -40,10 +40,10 @@ class Actions:
         checker = self._checker
         for declared in checker.linked.of_kind("action", "encoding"):
             name = declared.name
-            if name.word in _TAKEN:
-                checker.report(
-                    "reserved", f"'{name.word}' is a move of the language itself.", name.span
-                )
+            if name.word in OWN_MOVES:
+                title = f"'{name.word}' is a move of the language itself."
+                hint = f"Choose another name, such as '{OWN_MOVES[name.word]}'."
+                checker.report("reserved", title, name.span, hint)
             self._made[declared] = t.Action(name.word, name.span, t.Local("seat", SEAT))
         checker.game.actions = list(self._made.values())
         self._rules = [_Rule(r) for r in checker.linked.of_kind("rule") if isinstance(r, n.Rule)]
@@ -74,7 +74,7 @@ class Actions:
     def refuse_misspelt(self, move: n.Name) -> None:
         """An example that expects a misspelt move to be refused would otherwise pass."""
         word, dropped = move.word.split()[0].casefold(), self._checker.linked.dropped
-        known = [*_TAKEN, "pass", *(action.name.casefold() for action in self._made.values())]
+        known = [*OWN_MOVES, "pass", *(action.name.casefold() for action in self._made.values())]
         if word not in known and ("action", word, None) not in dropped and closest(word, known):
             name = n.Name(evolve(move.span, end=move.span.start + len(word)), word)
             self._checker.unknown(None, name, f"There is no action '{word}'.", known)
@@ -164,8 +164,9 @@ class Actions:
         found = checker.linked.find("value", declared.name)
         variable = checker.state.holders.get(found) if found else None
         if not isinstance(variable, t.Variable) or variable.per not in ("seat", "side"):
-            shown = NUMBER if action.means.type is UNKNOWN else action.means.type.certain
-            hint = f"Declare it: var {action.name} per seat: {shown} or none"
+            shown = NUMBER if action.means.type is UNKNOWN else action.means.type
+            opening = "Make it" if found else "Declare it"
+            hint = f"{opening}: var {action.name} per seat: {open_type(shown)}"
             if not checker.linked.is_unread(action.name):
                 scope.fail(
                     "unknown-name", "An encoding needs a variable of the same name.", span, hint

@@ -195,7 +195,10 @@ class Checker(Reporter):
         elif main:
             self.report("arguments", f"'{MAIN_STEP}' takes no values.", main.name.span)
         else:
-            self._lacks(MAIN_STEP, f"Write 'step {MAIN_STEP}:', or extend a game that has it.")
+            hint = f"Write 'step {MAIN_STEP}:', or extend a game that has it."
+            if not self.linked.root.header:
+                hint += " If this file is an overlay, apply it to a game with --with."
+            self._lacks(MAIN_STEP, hint)
 
     def _lacks(self, word: str, hint: str | None) -> None:
         root = self.linked.root
@@ -215,7 +218,10 @@ class Checker(Reporter):
             if isinstance(found := self.linked.find("score", name), n.Formula):
                 lines.append(self._scores[found])
             else:
-                self.unknown("score", name, f"There is no score '{name.word}'.")
+                known = self.linked.names("score", name.span.source)
+                advice = f"Declare it: score {name.word} per seat"
+                hint = None if closest(name.word, known) else advice
+                self.unknown("score", name, f"There is no score '{name.word}'.", (), hint)
         return tuple(lines)
 
     def later(self, work: Callable[[], None]) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from chimera_rules.compiler import tree as t
@@ -10,6 +11,9 @@ from chimera_rules.compiler.check.scope import BROKEN, YES, Scope
 from chimera_rules.compiler.types import BOOL, CARDS, NONE, NOTHING, UNKNOWN, ZONE, Type
 from chimera_rules.diagnostics import Span, did_you_mean
 from chimera_rules.syntax import nodes as n
+
+_LONGEST_QUOTE = 60
+_ONE_TERM = re.compile(r"(\w+ of )*([\w.]|\[[^][]*\]|\([^()]*\))+")
 
 
 def coerce(value: t.Expr, wanted: Type, span: Span, scope: Scope) -> t.Expr:
@@ -45,13 +49,27 @@ def mismatch(value: t.Expr, wanted: str, span: Span, scope: Scope) -> t.Expr:
     hint = None
     if wanted == str(BOOL) and (value.type.optional or not value.type.scalar):
         hint = f"Add 'is not {'none' if value.type.scalar else 'empty'}'."
+        if _operand(span) != span.text:
+            hint = f"Put it in brackets. {hint}"
     elif wanted == f"list of {value.type.certain}":
         hint = "Square brackets make a list of one, as in [x]."
     elif wanted == "Card" and (value.type.kind == "zone" or value.type == CARDS):
-        hint = f"For one of its cards, write (top of {span.text[:40]})."
+        hint = f"For one of its cards, write (top of {_operand(span)})."
     elif wanted == "Number" and value.type.enum:
-        hint = f"For its place in order, write position({span.text[:40]}, {value.type.certain})."
+        hint = f"For its place in order, write position({_operand(span)}, {value.type.certain})."
     return scope.fail("type", f"Expected {wanted} here, but this is {value.type}.", span, hint)
+
+
+def _operand(span: Span) -> str:
+    """The text, as advice may quote it beside an operator."""
+    if len(span.text) > _LONGEST_QUOTE or "\n" in span.text:
+        return "(...)"
+    return span.text if _ONE_TERM.fullmatch(span.text) else f"({span.text})"
+
+
+def open_type(type_: Type) -> str:
+    """How to declare a place for this type of value, which starts with nothing in it."""
+    return str(type_ if type_.item or type_.kind == "bool" else type_.widened.maybe)
 
 
 def items(value: t.Expr, span: Span, scope: Scope) -> t.Expr:
@@ -81,7 +99,10 @@ def unify(values: Sequence[tuple[t.Expr, Span]], scope: Scope) -> tuple[tuple[t.
     for value, span in values:
         joined = types.join(common, value.type)
         if joined is None and {common.kind, value.type.kind} == {"none", "list"}:
-            hint = "Use the empty list, [], for nothing."
+            hint = (
+                "Use the empty list, [], for nothing. "
+                "In a block, write 'if' in place of 'when', and end with 'answer []'."
+            )
             scope.fail("type", "A value cannot be sometimes a list and sometimes none.", span, hint)
         elif joined is None:
             mismatch(value, str(common), span, scope)

@@ -92,9 +92,11 @@ def _list(node: n.ListOf, scope: Scope) -> t.Expr:
     match node.items:
         case [n.Operation(operator="to") as only]:
             return expression(only, scope)
-    values, item = unify(arguments(node.items, scope), scope)
-    if item.item:
-        return scope.fail("type", "A list cannot hold lists.", node.span, "Join lists with '+'.")
+    given = arguments(node.items, scope)
+    if any(value.type.item for value, _ in given):
+        hint = "Join lists with '+', as in '(1 to 3) + [5]'."
+        return scope.fail("type", "A list cannot hold lists.", node.span, hint)
+    values, item = unify(given, scope)
     return t.Op("list", values, types.list_of(item), node.span)
 
 
@@ -182,7 +184,10 @@ def _designs(value: t.Expr) -> frozenset[t.Design] | None:
 
 def _comparable(a: Type, b: Type, span: Span, scope: Scope) -> bool:
     if types.join(a, b) is None:
-        scope.fail("type", f"{a} and {b} cannot be compared.", span)
+        kinds = {a.certain, b.certain}
+        traits = (x.name for x in scope.checker.game.traits if kinds == {CARD, x.type.certain})
+        hint = next((f"Put '.{trait}' after the card." for trait in traits), None)
+        scope.fail("type", f"{a} and {b} cannot be compared.", span, hint)
         return False
     return UNKNOWN not in (a, b)
 

@@ -9,6 +9,7 @@ from chimera_rules.compiler.check.scope import BROKEN, NO, NOTHING, YES, Scope
 from chimera_rules.compiler.types import BOOL, CARD, CARDS, NUMBER, SEAT, SEATS, ZONE
 from chimera_rules.diagnostics import Span, did_you_mean
 from chimera_rules.syntax import nodes as n
+from chimera_rules.syntax.walk import can_answer
 
 Located = tuple[t.Expr, Span]
 
@@ -30,6 +31,8 @@ _ATTRIBUTES = {
 _HINTS = {
     **dict.fromkeys(["true", "false", "True", "False"], "Write 'yes' or 'no'."),
     **dict.fromkeys(["null", "nil"], "Write 'none'."),
+    "min": "Write smaller(a, b), or 'lowest of ... for x in list'.",
+    "max": "Write larger(a, b), or 'highest of ... for x in list'.",
     "seat": "Only an action, its rules and what is declared 'per seat' have a 'seat'.",
     "this": "Only an ability, indented under a card or type, has a 'this'.",
 }
@@ -51,21 +54,41 @@ def value(name: n.Name, scope: Scope) -> t.Expr:
         if declared.per is None:
             return _held(declared, None, span, scope)
         per = "seat" if declared.per.word == "side" else declared.per.word
-        hint = f"Write card.{word}." if per == "card" else f"Write {word}[seat]."
+        hint = _of_a_card(word, scope) if per == "card" else _of_a_seat(word, scope)
         return scope.fail("arguments", f"There is one '{word}' for each {per}.", span, hint)
     if declared.kind == "trait":
         title = f"'{word}' is printed on a card."
-        return scope.fail("arguments", title, span, f"Write card.{word}.")
+        return scope.fail("arguments", title, span, _of_a_card(word, scope))
     return checker.values.constant(declared, span) or _computed(declared, [], span, scope)
+
+
+def _in_scope(kind: str, scope: Scope) -> str | None:
+    """A name that advice can use for a seat or a card: that very word, or else the latest."""
+    found = [word for word, value in scope.names.items() if value.type.kind == kind]
+    return kind if kind in found else next(reversed(found), None)
+
+
+def _of_a_card(word: str, scope: Scope) -> str:
+    card = _in_scope("card", scope)
+    unnamed = "" if card else ", with a card such as (top of stock) in place of 'card'"
+    return f"Write {card or 'card'}.{word}{unnamed}."
+
+
+def _of_a_seat(word: str, scope: Scope) -> str:
+    seat = _in_scope("seat", scope)
+    unnamed = "" if seat else ", with a seat such as 0 in place of 'seat'"
+    return f"Write {word}[{seat or 'seat'}]{unnamed}."
 
 
 def _unknown(name: n.Name, scope: Scope) -> t.Expr:
     checker = scope.checker
-    if checker.linked.find("step", name):
-        hint = (
-            "Run it on a line of its own, perhaps under an 'if'. "
-            f"To use its answer, write 'let result = {name.word}'."
-        )
+    if isinstance(step := checker.linked.find("step", name), n.Routine):
+        hint = "Run it on a line of its own, perhaps under an 'if'."
+        if scope.pure:
+            hint = "No step can run here. Use a 'define', or a variable that the step sets."
+        elif step.kind == "step" and can_answer(step.body):
+            run = name.word + "(...)" * bool(step.parameters)
+            hint = f"To use its answer, first write 'let result = {run}' on a line of its own."
         return scope.fail("misplaced", f"'{name.word}' is a step, not a value.", name.span, hint)
     advice = _HINTS.get(name.word)
     advice = advice and (did_you_mean(name.word, scope.names) or advice)
@@ -112,10 +135,20 @@ def call(name: n.Name, args: list[Located], span: Span, scope: Scope) -> t.Expr:
     if declared is None:
         return _unknown(name, scope)
     if declared.kind != "define":
-        hint = f"Write {name.word}[...]." if declared.kind in ("zone", "var", "table") else None
+        hint = _without_round_brackets(declared, scope)
         title = f"The {declared.kind} '{name.word}' does not take round brackets."
         return scope.fail("arguments", title, span, hint)
     return _computed(declared, args, span, scope)
+
+
+def _without_round_brackets(declared: n.Declaration, scope: Scope) -> str:
+    word = declared.name.word
+    if of_card(declared):
+        return _of_a_card(word, scope)
+    keyed = isinstance(declared, n.Table) and scope.checker.definitions.table_types(declared)
+    if keyed or (isinstance(declared, n.Zone | n.Var) and declared.per):
+        return f"Write {word}[...]."
+    return f"Write just '{word}'."
 
 
 def _built_in(word: str, args: list[Located], span: Span, scope: Scope) -> t.Expr:

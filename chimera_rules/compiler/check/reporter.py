@@ -104,7 +104,7 @@ class Reporter:
     def refuse_reserved(self, name: n.Name) -> None:
         if name.word in RESERVED:
             title = f"'{name.word}' is a word of the language, so it cannot be a name."
-            self.report("reserved", title, name.span)
+            self.report("reserved", title, name.span, "Choose another name.")
 
 
 def _also_at(diagnostic: Diagnostic, span: Span) -> Diagnostic:

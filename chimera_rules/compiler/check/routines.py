@@ -137,7 +137,7 @@ def dispatch(
         if position >= len(args) or args[position].type.kind not in ("card", "unknown"):
             word = found.hook.target.word
             title = f"'{word}' is not about a card here, so it is never about this one."
-            hint = f"Give it a card, as in '{word}(card)', or write 'after {word}:'."
+            hint = f"To run this for every {word}, write 'after {word}:', with no 'this'."
             scope.fail("type", title, found.hook.target.span, hint)
         else:
             out.append(guarded(found, args[position]))

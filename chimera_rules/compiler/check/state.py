@@ -98,7 +98,7 @@ class State:
         def initial(scope: Scope) -> t.Expr:
             if declared.initial:
                 return expect(declared.initial, variable.type, scope)
-            hint = f"Give it a value with '=', or make its type '{variable.type} or none'."
+            hint = f"Make its type '{variable.type} or none', and set it in a step."
             return resting_value(variable.type) or scope.fail(
                 "type", f"'{variable.name}' has no value to start with.", variable.span, hint
             )
@@ -122,14 +122,15 @@ class State:
                 seats = t.Op("if", (expect(quality.when, BOOL, scope), seats, NOBODY), NUMBER, span)
             seen = t.Op("union", (seen, seats), NUMBER, span) if seen else seats
         if seen is None and isinstance(holder, t.Zone):
-            hint = "Add 'seen by all', 'seen by owner' or 'seen by nobody'."
+            viewers = ("all", "owner", "nobody") if holder.per else ("all", "nobody")
+            hint = f"After the ':', add {listing(repr(f'seen by {who}') for who in viewers)}."
             return scope.fail("sight", f"Who sees '{holder.name}'?", holder.span, hint)
         return seen or EVERYONE
 
     def _owners(self, holder: t.Holder, span: Span, scope: Scope) -> t.Expr:
         if holder.per is None:
             title = f"'{holder.name}' has no owner, as it is not declared 'per seat'."
-            return scope.fail("sight", title, span)
+            return scope.fail("sight", title, span, "Name the seat, as in 'seen by 0'.")
         seats: t.Expr
         if holder.per == "card":
             owner = t.Op("owner", (scope.names["card"],), SEAT.maybe, span)

@@ -7,7 +7,7 @@ from attrs import evolve
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler import types
 from chimera_rules.compiler.check import names
-from chimera_rules.compiler.check.coercion import coerce, listed, named_type, one_or_many
+from chimera_rules.compiler.check.coercion import coerce, listed, named_type, one_or_many, open_type
 from chimera_rules.compiler.check.expressions import (
     arguments,
     binary,
@@ -263,9 +263,7 @@ def _assign(node: n.Assign, scope: Scope, out: list[t.Statement]) -> None:
     target = expression(node.target, scope.still())
     if isinstance(target, t.Local) and target in scope.assignable and target.type.blank:
         title = f"'{target.name}' starts as {target.type}, which does not say what it can hold."
-        example = "list of Card = []" if target.type.item else "Card or none = none"
-        hint = f"State its type, as in 'let {target.name}: {example}'."
-        scope.fail("type", title, node.target.span, hint)
+        scope.fail("type", title, node.target.span, _state_its_type(target, value.type, scope))
         target.type = UNKNOWN
     if node.operator and UNKNOWN not in (target.type, value.type):
         if target.type.item and value.type.scalar:
@@ -288,6 +286,18 @@ def _assign(node: n.Assign, scope: Scope, out: list[t.Statement]) -> None:
         scope.fail(
             "misplaced", f"'{node.target.span.text}' cannot be changed.", node.target.span, hint
         )
+
+
+def _state_its_type(target: t.Local, given: types.Type, scope: Scope) -> str:
+    item = given.item or (CARD if target.type.item and given.kind == "zone" else given)
+    if item.kind == "text":
+        return "Let it start as a sentence."
+    item = CARD if item.blank or item is UNKNOWN else item.widened
+    wanted = f"list of {item.certain}" if target.type.item else open_type(item)
+    if target in scope.leave:
+        return f"Where it is declared, state its type: '{wanted}'."
+    start = "[]" if target.type.item else "no" if item.kind == "bool" else "none"
+    return f"State its type, as in 'let {target.name}: {wanted} = {start}'."
 
 
 def _reset(node: n.Reset, scope: Scope) -> list[t.Statement]:

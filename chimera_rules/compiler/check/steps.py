@@ -20,21 +20,10 @@ from chimera_rules.compiler.check.statements import block
 from chimera_rules.compiler.types import BOOL, CARD, SEAT, UNKNOWN, Type
 from chimera_rules.diagnostics import Span
 from chimera_rules.syntax import nodes as n
+from chimera_rules.syntax.walk import can_answer
 
 if TYPE_CHECKING:
     from chimera_rules.compiler.check.checker import Checker
-
-
-def _answers(body: n.Block) -> bool:
-    pending = list(body)
-    for node in pending:
-        if isinstance(node, n.Tagged):
-            pending.append(node.statement)
-        elif isinstance(node, n.If):
-            pending += [inner for _, arm in node.branches for inner in arm] + list(node.otherwise)
-        elif isinstance(node, n.For | n.Repeat | n.RepeatUntil):
-            pending += node.body
-    return any(isinstance(node, n.Answer) for node in pending)
 
 
 class Steps:
@@ -131,7 +120,7 @@ class Steps:
             checker.later(lambda: self.surround(routine, declared, use))
 
         # Only an answer's type is needed at once. Putting the rest off keeps the stack shallow.
-        if declared.kind == "step" and _answers(declared.body):
+        if declared.kind == "step" and can_answer(declared.body):
             check_body()
         else:
             routine.results = ()

@@ -56,6 +56,8 @@ def _test(row: n.Row, keys: list[tuple[t.Expr, Span]], scope: Scope) -> t.Expr:
         return YES
     if len(row.keys) != len(keys):
         hint = "Join a row's keys with 'and'."
+        if len(row.keys) > len(keys):
+            hint = "Put several values of one key in a list, as in [1, 2]."
         return scope.fail(
             "arguments", f"Each row of this table has {len(keys)} key(s).", row.span, hint
         )

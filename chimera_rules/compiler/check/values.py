@@ -64,6 +64,8 @@ class Values:
             labels = (Label(first, "also here"),) if first else ()
             title = f"'{name.word}' already means something else."
             hint = "Give it a name of its own. A table can lead from one enum to another."
+            if isinstance(meaning, t.Design):
+                hint = "Cards are named by the sentences after an enum's members. Change one."
             checker.report("duplicate", title, name.span, hint, *labels)
         self._literals.setdefault(name.word, (meaning, name.span))
 

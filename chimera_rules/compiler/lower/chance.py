@@ -72,4 +72,7 @@ def ordered(b: Body, zone: t.Expr, span: Span, verb: str) -> None:
     declared = values.zone_of(zone)
     if declared and not declared.order:
         title = f"'{declared.name}' keeps no order, so it cannot be {verb}."
-        raise error("order", title, span, "Declare it a 'pile' or a 'row'.")
+        hint = "Declare it a 'pile' or a 'row'."
+        if declared.span.source.bundled:
+            hint = f"Write 'add to zone {declared.name}: row', or the same with 'pile'."
+        raise error("order", title, span, hint)

@@ -87,16 +87,17 @@ class Faults:
         rules = {duty.rule.name for a in actions if a for duty in a.duties if not duty.if_able}
         if rules:
             hint = f"The rules that can bar every move: {listing(sorted(rules), 'and')}. {hint}"
-        else:
+        elif shapes:
             hint = "There may be nothing to choose from. Ask only 'if seat can ...'."
-        raise self._error(site, "no-legal-move", title, hint if shapes else None)
+        else:
+            hint = "Nothing has that size and meets any 'such that'. Put the choice under an 'if'."
+        raise self._error(site, "no-legal-move", title, hint)
 
     def player(self, player: int | None, seat: int, site: int) -> int:
         if player is None or not 0 <= player < self.program.players:
             title = f"{self.words.seat(seat)} is asked to decide, but no player decides for it."
-            raise self._error(
-                site, "no-decider", title, "Replace 'decider of seat' to say who does."
-            )
+            hint = "Say who does, as in 'replace define decider of seat = seat mod players'."
+            raise self._error(site, "no-decider", title, hint)
         return player
 
     def end_game(self) -> NoReturn:
