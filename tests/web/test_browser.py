@@ -367,3 +367,22 @@ def test_a_fault_in_what_is_shown_gives_its_line_and_play_goes_on(visit, tmp_pat
         assert click_a_move(page, dice)
         expect(page.locator(".problems")).to_contain_text(re.compile(r"slip.rules:4:\d+: .* zero"))
         assert [click_a_move(page, dice) for _ in range(3)] == [True, True, False]
+
+
+def test_a_view_that_grows_too_large_is_explained_and_can_be_undone(visit, tmp_path):
+    marks = [f"mark{n}" for n in range(20)]
+    (tmp_path / "vast.rules").write_text(
+        "game vast\nuse std/cards\noption players: 2\ndeck pack: 19 standard_52\n"
+        "zone stock: pile, seen by all, holds pack\naction go\n"
+        + "".join(f'var {mark} per card "{"x" * 900}": Number\n' for mark in marks)
+        + "step play_game:\n  ask 0 to go\n  for c in stock:\n"
+        + "".join(f"    c.{mark} = 1\n" for mark in marks)
+        + "  ask 0 to go\n"
+    )
+    with Server(tmp_path / "vast.rules") as server:
+        page = deal(visit(server.url))
+        click_a_move(page, random.Random(0))
+        expect(page.locator(".felt")).to_contain_text("view_size")
+        expect(page.locator("main button")).to_have_count(0)
+        page.get_by_role("button", name="Undo").click()
+        page.wait_for_selector('[data-asked="0"]')

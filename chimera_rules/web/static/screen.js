@@ -138,10 +138,8 @@ export class Screen {
     ready.focus();
   }
 
-  // Without `reasons`, the alerts have them.
-  fail(reasons = []) {
-    const heading = "The table cannot be shown.";
-    this.cover(problemList(heading, reasons) ?? h("p", {}, heading));
+  fail(reasons) {
+    this.cover(problemList("The table cannot be shown.", reasons));
   }
 
   name(title) {

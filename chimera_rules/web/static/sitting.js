@@ -134,7 +134,7 @@ export class Sitting {
 
   async catchUp(state, signal) {
     const { screen } = this;
-    if (state.view === null) return screen.fail();
+    if (state.view === null) return screen.fail([{ text: state.fault }]);
     if (Number.isInteger(state.view.viewer)) this.me = state.view.viewer;
     if (this.unclaimed && !state.view.over) return this.handOver(state, this.keys.here.includes(state.view.actor) ? state.view.actor : this.player);
     if (!Object.hasOwn(myGames(), this.id)) keepGame(this.id, { title: state.title, started: Date.now(), ...this.keys });
