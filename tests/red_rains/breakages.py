@@ -71,7 +71,7 @@ BREAKAGES = {
     39: value("round", "card is an Aspect", "card is an Aspect and card is up"),
     40: value("round", "unit.status < unit.dots", "unit.status != unit.dots"),
     41: value("turns", "first_player = chimera", "no"),
-    42: statement("round", "pointed_at = partner of pointed_at"),
+    42: statement("round", "pointed_at = partner of first_player"),
     43: value("abilities", "resolving_player", "0", "decider of seat = {} if"),
     44: value("chimera_piles", "fatigued", "no", "restock\n    if {}:"),
     45: value("chimera_piles", "random of hand[chimera]", "first of hand[chimera]"),
@@ -80,7 +80,7 @@ BREAKAGES = {
     ),
     47: value("attacks", "not attacker.stalk", "yes"),
     49: value("round", "unit is an Aspect", "yes", "{}\n  when survivors"),
-    50: value("table", "battlefield[seat] + enemies of seat", "all_units"),
+    50: value("table", "battlefield[lane] + enemies of lane", "all_units"),
     51: value("cards", "facing = law.owner", "yes"),
     52: statement("chimera_piles", "move aspects to draw_pile[chimera]"),
 }
