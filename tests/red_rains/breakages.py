@@ -45,7 +45,7 @@ BREAKAGES = {
         "chimera_turn", "first of face_down_in(foe)", "last of face_down_in(foe)", "{}\n  when"
     ),
     20: value("units", "card.dots", "card.dots - 1", "card.status = {}"),
-    21: value("units", "opponent of card", "facing"),
+    21: value("units", "opponent of card", "facing", "entering_play(card, {})"),
     22: value("chimera_turn", "leftmost of open", "last of open"),
     23: value("chimera_turn", "rightmost of open", "last of battlefield[foe]"),
     24: value(
@@ -58,7 +58,9 @@ BREAKAGES = {
     26: value("battles", "unit is not an Aspect", "yes"),
     27: value("chimera_rage", "showing(basic, rage)", "all of rage", "{}\n    die.face = power"),
     28: statement("chimera_rage", "settle_rage", within="to powers\n    {}"),
-    29: value("chimera_rage", "red_rains >= ultimate_value", "red_rains > ultimate_value"),
+    29: value(
+        "chimera_rage", "red_rains >= ultimate_value", "red_rains > ultimate_value", "if {}:"
+    ),
     30: value("chimera_rage", "smaller(ultimate_value, red_rains)", "red_rains"),
     31: statement("chimera_rage", "discard(card)", within="      {}"),
     32: value("chimera_rage", "players_in_order", "[facing]"),

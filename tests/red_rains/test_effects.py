@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+import chimera_rules as cr
 from chimera_rules.verify.examples import run_examples
 from tests.support import checked
 
@@ -23,6 +24,13 @@ def test_the_effects_work(effects):
 
 def test_the_steps_hold_for_cards_that_act_at_awkward_moments():
     assert not failures(checked(Path(__file__).with_name("awkward.rules")))
+
+
+def test_a_modifier_on_blood_is_refused_with_the_reason(tmp_path):
+    overlay = tmp_path / "bleeder.rules"
+    overlay.write_text("modifier thick on blood(unit): blood = red_rains\n", encoding="utf-8")
+    with pytest.raises(cr.RulesError, match="it can have no modifier"):
+        cr.load("red_rains", overlay)
 
 
 def test_every_case_and_every_kind_of_effect_has_an_example(effects):
