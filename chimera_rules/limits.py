@@ -30,6 +30,7 @@ class Limits:
     state_size: int = field(default=100_000, validator=_positive)
     list_length: int = field(default=2_000, validator=_positive)
     actions: int = field(default=20_000, validator=_positive)
+    id_digits: int = field(default=4_000, validator=_positive)
     call_depth: int = field(default=100, validator=_positive)
     work: int = field(default=500_000, validator=_positive)
     text_length: int = field(default=100_000, validator=_positive)
@@ -68,6 +69,7 @@ _MEANINGS = {
     "state_size": "The zones and variables take too much room",
     "list_length": "This list is too long",
     "actions": "There are too many moves to choose from",
+    "id_digits": "There are too many different moves to give each a number",
     "call_depth": "Steps, triggers or definitions set each other off without end",
     "work": "The rules ran too long without reaching a decision",
     "text_length": "This is too long to write out",

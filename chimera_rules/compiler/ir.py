@@ -208,7 +208,9 @@ class Function:
     """The result of one that is `remembered` depends on its arguments alone.
 
     If those can take only a few values, `domain` lists them for each parameter.
-    `cost` is the work that its body does not count, and that its caller must.
+    `cost` is the work that its body does not count, and that its caller must. One that is
+    `seldom` reached by its callers counts all of its own. The runtime calls one that is `tried`
+    again and again.
     """
 
     number: int
@@ -218,6 +220,8 @@ class Function:
     body: Block = ()
     remembered: bool = False
     domain: tuple[tuple[Any, ...], ...] | None = None
+    seldom: bool = False
+    tried: bool = False
     cost: int = 0
 
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from typing import Any
 
 from attrs import Factory, define, frozen
 
 from chimera_rules.compiler import ir
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler.types import Type
+from chimera_rules.compiler.types import CARD, Type
 from chimera_rules.diagnostics import Span
 from chimera_rules.limits import Limits
 
@@ -38,6 +39,7 @@ CHUNK = 13
 # The numbers that a move may name, where the rules give no narrower range.
 MOVE_NUMBERS = (-99, 999)
 _NUMBER_WIDTH = 10
+_ORDINARY_MOVE = 40
 
 
 @frozen
@@ -154,6 +156,17 @@ class Program:
         if type_.kind == "zone":
             return [zone.name for zone in self.game.zones]
         return [name or "Seat 0" for name in self.seat_names] if type_.kind == "seat" else []
+
+    def extra_work(self, shape: Shape, cards: int) -> int:
+        """What a move with so many cards in its sets costs to write, beyond an ordinary one."""
+        action, width = shape.action, self.width
+        text = len(shape.name) + sum(width(slot.type) for slot in shape.slots if not slot.size)
+        text += cards * width(CARD) + (width(action.means.type) if action and action.means else 0)
+        parts = [*(action.written or ()), *(action.label or ())] if action else []
+        most = max(Counter(x for x in parts if isinstance(x, int)).values(), default=1)
+        text = text * most + sum(len(x) if isinstance(x, str) else 1 for x in parts)
+        # Numbering a set takes a binomial coefficient for each card.
+        return max(0, text // 16 + len(shape.slots) + cards * (1 + cards // 32) - _ORDINARY_MOVE)
 
     def is_zone(self, address: int) -> bool:
         return FIRST_ZONE <= address < FIRST_ZONE + self.zone_count

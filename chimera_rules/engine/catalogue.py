@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from fractions import Fraction
 from itertools import accumulate
-from math import comb, prod
+from math import comb, log2, prod
 from typing import Any, NamedTuple
 
 from chimera_rules.compiler import program as p
 from chimera_rules.diagnostics import error
 from chimera_rules.engine.action import Action
-from chimera_rules.engine.state import Memo
+from chimera_rules.engine.state import Memo, Shelf
 from chimera_rules.engine.words import HIDDEN, Words
 
 
@@ -39,11 +39,14 @@ class Move(NamedTuple):
 # A move's text, as parts in order. Each part is a list of phrases that may come in any order.
 Parts = list[list[str]]
 
+_BITS_A_DIGIT = log2(10)
+
 
 class Catalogue:
     def __init__(self, program: p.Program) -> None:
         self._program = program
         self._words = Words(program)
+        self._fewer = Memo(_sets_by_size)
         self._sizes = [[self._size(s, i) for i in range(len(s.slots))] for s in program.shapes]
         # Manual chance adds shapes and may meet the others in another order, yet keeps their ids.
         own, shapes = len(program.game.actions), program.shapes
@@ -58,8 +61,13 @@ class Catalogue:
         order = [*range(own), *rest]
         starts = list(accumulate((prod(self._sizes[n]) for n in order), initial=0))
         self._starts, self.count = dict(zip(order, starts, strict=False)), starts[-1]
+        for number, end in zip(order, starts[1:], strict=True):
+            if end.bit_length() > program.limits.id_digits * _BITS_A_DIGIT:
+                raise program.limits.exceeded("id_digits", shapes[number].span)
         self.made = 0
-        self.actions: Memo[Move, Action] = Memo(self._action)
+        # Whatever holds on to actions shares this.
+        self.shelf = Shelf()
+        self.actions: Memo[Move, Action] = Memo(self._action, _room_for, self.shelf)
 
     def _size(self, shape: p.Shape, position: int) -> int:
         slot = shape.slots[position]
@@ -68,11 +76,15 @@ class Catalogue:
             either = shape.action and shape.action.faces == "either"
             return 1 << slot.size[1] if either else 1
         if slot.size:
-            return sum(comb(cards, size) for size in range(slot.size[0], slot.size[1] + 1))
+            return self._sets(cards, slot.size[0], slot.size[1] + 1)
         values = (
             cards if slot.type.kind == "card" else self._bounds(slot)[1] - self._bounds(slot)[0] + 1
         )
         return values + slot.type.optional
+
+    def _sets(self, cards: int, least: int, stop: int) -> int:
+        """How many sets there are with `least` cards or more, and fewer than `stop`."""
+        return self._fewer[cards][stop] - self._fewer[cards][least] if least < stop else 0
 
     def _bounds(self, slot: p.Slot) -> tuple[int, int]:
         if slot.type.kind == "zone":
@@ -93,7 +105,7 @@ class Catalogue:
             return sum(1 << place for place, pick in enumerate(shown[0]) if pick in value)
         if slot.size:
             cards = len(self._program.cards) * (2 if slot.hidden else 1)
-            smaller = sum(comb(cards, size) for size in range(slot.size[0], len(value)))
+            smaller = self._sets(cards, slot.size[0], len(value))
             return smaller + sum(comb(pick.number, place + 1) for place, pick in enumerate(value))
         if isinstance(value, Pick):
             return value.number + slot.type.optional
@@ -183,6 +195,16 @@ class Catalogue:
         means = shape.action and shape.action.means
         action._value = self._words.plain(move.meaning, means.type) if means else None
         return action
+
+
+def _sets_by_size(cards: int) -> list[int]:
+    """At each index, the number of sets that have fewer cards than that."""
+    exactly = accumulate(range(cards), lambda count, n: count * (cards - n) // (n + 1), initial=1)
+    return list(accumulate(exactly, initial=0))
+
+
+def _room_for(action: Action) -> int:
+    return len(action) + len(action._label) // 2
 
 
 def _is_faces(shape: p.Shape, position: int) -> bool:

@@ -40,6 +40,7 @@ class Machine:
         self.compiled = compiled = emit(program, levels)
         self.work = program.limits.work
         space: dict[str, Any] = {"__builtins__": {"len": len}, "finish": _finish, "end": _end}
+        space.update(compiled.constants)
         for name, op in compiled.imports.items():
             space[name] = getattr(runtime, op, None) or PURE[op]
         for name, table in compiled.tables.items():

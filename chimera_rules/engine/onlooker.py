@@ -11,6 +11,7 @@ from chimera_rules.diagnostics import Diagnostic, RulesError, printable
 from chimera_rules.engine.sight import REFEREE, Eyes, Sight
 from chimera_rules.engine.state import State
 
+_WORK_A_READ = 2
 # These faults quote a value, which may be one that only the referee knows.
 _WITHOUT_THE_VALUE = {
     "range": "A number here is outside its range.",
@@ -62,6 +63,7 @@ class Onlooker(Sight):
 
         `measure` gives the further work that a value will cause.
         """
+        self.left -= _WORK_A_READ
         if entry in self._runaways:
             return self.report(self._runaways[entry])
         assert self.evaluate is not None

@@ -7,7 +7,14 @@ from typing import Any
 
 from chimera_rules.compiler import program as p
 from chimera_rules.compiler.types import CARDS
-from chimera_rules.diagnostics import Diagnostic, IllegalAction, Span, did_you_mean, listing
+from chimera_rules.diagnostics import (
+    Diagnostic,
+    IllegalAction,
+    RulesError,
+    Span,
+    did_you_mean,
+    listing,
+)
 from chimera_rules.engine.action import Action
 from chimera_rules.engine.catalogue import Parts
 from chimera_rules.engine.machine import Machine
@@ -15,13 +22,16 @@ from chimera_rules.engine.observer import Observer
 from chimera_rules.engine.recorder import named_cards
 from chimera_rules.engine.spelling import Reader
 from chimera_rules.engine.state import State, cards_of
+from chimera_rules.engine.tracer import how_many
 
 Values = tuple[Any, ...]
 Stages = list[tuple[int | None, list[Values]]]
+# Before its rules, an action may have many more candidates than could be offered.
+_EFFORT = 3
 
 
 class _Listener(Observer):
-    """Hears what an action's rules leave, one after another."""
+    """Hears an action's candidates, and then what is left by each rule that bars some."""
 
     def __init__(self) -> None:
         self.stages: Stages = []
@@ -30,12 +40,10 @@ class _Listener(Observer):
         self.narrowed(state, None, candidates)
 
     def narrowed(self, state: State, site: int | None, candidates: Any) -> None:
-        listed = (
-            [(c,) for c in cards_of(candidates)]
-            if isinstance(candidates, int)
-            else list(candidates)
-        )
-        self.stages.append((site, listed))
+        count = how_many(candidates)
+        if not self.stages or count < len(self.stages[-1][1]):
+            mask = isinstance(candidates, int)
+            self.stages.append((site, [(c,) for c in cards_of(candidates)] if mask else candidates))
 
 
 def refused(
@@ -116,7 +124,14 @@ def _among(typed: list[str], number: int, state: State, machine: Machine) -> Act
     assert shape.action is not None
 
     def spelt(candidates: list[Values]) -> dict[Values, Parts]:
-        shown = runtime.described(state, number, seat, candidates)
+        """None of them, if they are too many to go through."""
+        spare = state.copy()
+        spare[p.WORK] = _EFFORT * machine.work
+        try:
+            runtime.charge_for_writing(spare, number, candidates)
+            shown = list(runtime.described(spare, number, seat, candidates))
+        except RulesError:
+            return {}
         parts = (runtime.catalogue.parts(shape, each) for each in shown)
         return dict(zip(candidates, parts, strict=True))
 

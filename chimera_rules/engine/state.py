@@ -10,19 +10,44 @@ Cards = tuple[int, ...]
 
 _K = TypeVar("_K")
 _V = TypeVar("_V")
-_MOST_REMEMBERED = 20_000
+# In words of memory, roughly.
+_ROOM = 4_000_000
+_ENTRY = 100
+
+
+class Shelf:
+    """The room for some memos. They all start again when it is full."""
+
+    def __init__(self) -> None:
+        self.memos: list[dict[Any, Any]] = []
+        self._left = _ROOM
+
+    def take(self, room: int) -> None:
+        self._left -= _ENTRY + room
+        if self._left < 0:
+            self._left = _ROOM
+            for memo in self.memos:
+                memo.clear()
 
 
 class Memo(dict[_K, _V]):
-    """A table that fills itself in as it is read, and starts again if it grows large."""
+    """A table that fills itself in as it is read. `size` gives the room that a value takes."""
 
-    def __init__(self, compute: Callable[[_K], _V]) -> None:
+    def __init__(
+        self,
+        compute: Callable[[_K], _V],
+        size: Callable[[_V], int] | None = None,
+        shelf: Shelf | None = None,
+    ) -> None:
         self._compute = compute
+        self._size = size
+        self._shelf = shelf or Shelf()
+        self._shelf.memos.append(self)
 
     def __missing__(self, key: _K) -> _V:
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        found = self[key] = self._compute(key)
+        found = self._compute(key)
+        self._shelf.take(self._size(found) if self._size else 0)
+        self[key] = found
         return found
 
 

@@ -108,6 +108,8 @@ class _Table:
         self._eyes = eyes
         self.faults: dict[Span | None, Diagnostic] = {}
         self._sight = Onlooker(machine.runtime.sight, report=self._faulted)
+        # Displays have an allowance of their own, so that they cannot crowd out the cards.
+        self._displays = Onlooker(machine.runtime.sight, report=self._faulted)
         self._room = machine.program.limits.view_size
         self._unseen = self._sight.unseen(state, eyes.among)
         self._words = Words(machine.program, self._unseen)
@@ -146,17 +148,20 @@ class _Table:
             except RulesError as failure:
                 self._faulted(failure.diagnostics[0])
                 value, size = None, self._program.limits.text_length // _CHARACTERS_A_UNIT
-        self._fill(len(name) + size)
+        self._fill(len(name) + size + _ENTRY // 4)
         return value
 
     def _displayed(self, shown: t.Formula, subject: int) -> Data | None:
         """A display's text counts as its work, so that a wordy one is left out like a slow one."""
 
         def measure(value: Any) -> int:
-            size = self._words.size([value], [shown.value.type], shown.span)
+            size = _ENTRY + self._words.size([value], [shown.value.type], shown.span)
             return (size + len(shown.name) + len(shown.sentence or "")) // _CHARACTERS_A_UNIT
 
-        value = self._sight.read(self._state, shown, subject, measure=measure)
+        spent = self._displays.left <= 0
+        value = self._displays.read(self._state, shown, subject, measure=measure)
+        if spent:
+            self._card_displays = []
         if value is None:
             return None
         return self._fact(shown.name, shown.sentence, value, shown.value.type)

@@ -13,6 +13,7 @@ from chimera_rules.limits import LARGEST, SMALLEST
 AT: dict[str, Any] = {"lineno": 1, "col_offset": 0}
 _LOAD, _STORE = ast.Load(), ast.Store()
 _SMALL = 2**30 - 1
+_LONG_CONSTANT = 128
 _BINARY = {
     "add": ast.Add(),
     "concat": ast.Add(),
@@ -70,6 +71,16 @@ class Expressions:
     def __init__(self) -> None:
         self.imports: dict[str, str] = {}
         self.tables: dict[ir.Table, str] = {}
+        self.constants: dict[str, Any] = {}
+        self._names: dict[int, str] = {}
+
+    def constant(self, value: Any) -> ast.expr:
+        """Python goes through a constant each time that it is written, so a long one is named."""
+        if not isinstance(value, tuple) or len(value) <= _LONG_CONSTANT:
+            return constant(value)
+        word = self._names.setdefault(id(value), f"constant{len(self._names)}")
+        self.constants[word] = value
+        return name(word)
 
     def runtime(self, op: str, *args: ast.expr) -> ast.expr:
         self.imports[f"rt_{op}"] = op
@@ -79,7 +90,7 @@ class Expressions:
         if isinstance(expr, ir.Var):
             return variable(expr)
         if isinstance(expr, ir.Const):
-            return constant(expr.value)
+            return self.constant(expr.value)
         if isinstance(expr, ir.Prim):
             args = [self.value(arg) for arg in expr.args]
             return (

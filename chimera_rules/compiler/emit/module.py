@@ -12,6 +12,7 @@ import warnings
 from collections import deque
 from collections.abc import Hashable
 from types import CodeType
+from typing import Any
 
 from attrs import frozen
 
@@ -47,6 +48,7 @@ class Compiled:
     code: CodeType
     imports: dict[str, str]
     tables: dict[str, ir.Table]
+    constants: dict[str, Any]
     points: tuple[Point, ...]
     waiting: frozenset[ir.Function]
 
@@ -66,9 +68,10 @@ def emit(program: p.Program, levels: frozenset[str]) -> Compiled:
         # Unreachable code may index with a constant none, which Python would warn about.
         warnings.simplefilter("ignore", SyntaxWarning)
         code = compile(emitter.module(), "<rules>", "exec")
-    tables = {name: table for table, name in emitter.values.tables.items()}
+    values = emitter.values
+    tables = {name: table for table, name in values.tables.items()}
     waiting = frozenset(emitter.graph.waiting)
-    return Compiled(code, emitter.values.imports, tables, tuple(emitter.points), waiting)
+    return Compiled(code, values.imports, tables, values.constants, tuple(emitter.points), waiting)
 
 
 def _assign(target: ast.expr, value: ast.expr) -> ast.stmt:
@@ -232,7 +235,7 @@ class _Emitter:
             case ir.Fill():
                 ends = statement.address, statement.address + len(statement.values)
                 target = py.item(py.name("S"), ast.Slice(*map(py.constant, ends), **AT), store=True)
-                return [_assign(target, py.constant(statement.values))]
+                return [_assign(target, self.values.constant(statement.values))]
             case ir.Charge():
                 return self._charge(statement)
             case ir.While():

@@ -27,9 +27,25 @@ class Unit:
         self.secret = {place.holder for place in program.places.values() if place.sight != -1}
         self.copied: set[t.Routine] = set()
         self.shapes: dict[Hashable, int] = {}
+        self.fixed_domains: dict[t.Action, tuple[Any, ...] | None] = {}
+        # Tables save time in play, and so are done without once their own work runs out:
+        # that for those made at loading, and that for those filled in as they are read.
+        self._work_ahead = program.limits.code_size
+        self._afforded: dict[Hashable, bool] = {}
+        self.work_to_remember = 2 * program.limits.code_size
+        self.bits = ir.Const(tuple(1 << card for card in range(len(program.cards))))
+        self.names = tuple(card.first for card in program.cards)
+        self.owners = tuple(card.owner for card in program.cards)
         self._functions: dict[Hashable, ir.Function] = {}
         self._pending: deque[tuple[ir.Function, Callable[[Body], None]]] = deque()
         self._sites: dict[Hashable, int] = {}
+
+    def affords(self, table: Hashable, work: int) -> bool:
+        """Whether to make this table at loading."""
+        if table not in self._afforded:
+            self._afforded[table] = work <= self._work_ahead
+            self._work_ahead -= work * self._afforded[table]
+        return self._afforded[table]
 
     def site(self, span: Span, kind: str, name: str = "", **details: Any) -> int:
         key = (span, kind, name)

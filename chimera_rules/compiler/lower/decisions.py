@@ -155,6 +155,7 @@ def _piecewise_offer(b: Body, statement: t.Choose, shape: int) -> tuple[ir.Funct
 
     def build_test(inner: Body) -> None:
         assert test is not None
+        inner.function.tried = True
         own = (inner.hold(local, var.cards) for local, var in zip(free, captured, strict=True))
         inner.function.parameters = (inner.hold(picked), *own)
         inner.emit(ir.Return((values.value(inner, test),)))

@@ -22,6 +22,7 @@ _LARGEST_COPY = 400
 # How hard to try where a constant would be welcome but is not required.
 _EFFORT = 10_000
 _DEEPEST_COPY = 12
+_SHORT_RANGE = 256
 _YES = t.Const(True, BOOL)
 CHANGING = frozenset("var zone contents location up total asked over can random call".split())
 
@@ -85,7 +86,9 @@ class Folder:
             if key in self._working_on:
                 raise error("cycle", f"{what} depends on itself.", span)
             self._working_on.add(key)
-            values = tuple(self.constant(expr, span, what) for expr in exprs)
+            found = {id(expr): expr for expr in exprs}
+            known = {same: self.constant(expr, span, what) for same, expr in found.items()}
+            values = tuple(map(known.__getitem__, map(id, exprs)))
             self._known[key] = values if isinstance(key, t.Trait) else values[0]
         return self._known[key]
 
@@ -109,6 +112,10 @@ class Folder:
             self._once(trait, self.pack.designs[0].span, f"A card's '{trait.name}'", *exprs)
         values: tuple[Any, ...] = self._known.get(trait, ())
         return values
+
+    def can_spare(self, work: int) -> bool:
+        """A quarter of the work may go to folding what could as well be left for the game."""
+        return self._total - work > 3 * self.limits.code_size // 2
 
     def fold(self, expr: t.Expr, bindings: Bindings) -> t.Expr:
         self._fuel = _EFFORT
@@ -301,7 +308,8 @@ class Folder:
             raise _Fault(limits.exceeded("cards" if cards else "list_length", expr.span))
         cost = sum(len(value) for value in values if isinstance(value, tuple)) + max(length, 0)
         self._fuel -= cost // 16
-        self._total -= cost // 16
+        # Each large number in a range is an object of its own.
+        self._total -= cost // (4 if op == "range" and length > _SHORT_RANGE else 16)
         result = PURE[op](*values)
         if op in ARITHMETIC and not inside((result, result), ANY):
             raise _Fault(error("overflow", "This number does not fit in 64 bits.", expr.span))

@@ -12,7 +12,7 @@ from chimera_rules.compiler import ir
 from chimera_rules.compiler import program as p
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import STATE, prim
-from chimera_rules.compiler.lower import masks, routines, values
+from chimera_rules.compiler.lower import masks, queries, routines, values
 from chimera_rules.compiler.lower.body import Body, Unit
 from chimera_rules.compiler.lower.ranges import ANY, Range
 from chimera_rules.compiler.types import BOOL, CARD
@@ -21,6 +21,8 @@ _NONE = ir.Const(())
 _MOST_COPIED_RULES = 6
 _FEW_MOVES = 100
 _DEEPEST_COPY = 5
+_ACTIONS_A_CHECK = 8
+_WORK_A_MOVE = 30
 
 
 def shape_of(unit: Unit, action: t.Action) -> int:
@@ -56,13 +58,17 @@ def offer(unit: Unit, actions: tuple[t.Action, ...]) -> ir.Function:
         b.take([actions[0].seat])
         seat = b.bindings[actions[0].seat]
         result = b.temp(_NONE) if len(actions) > 1 else None
-        for action in actions:
+        for number, action in enumerate(actions, 1):
             b.bindings[action.seat] = seat
             moves = _moves(b, action, _candidates(b, action, traced=True))
-            b.emit(ir.Set(result, prim("concat", result, moves)) if result else ir.Return((moves,)))
-        if result:
-            site = unit.site(actions[-1].span, "moves")
-            b.emit(ir.Return((prim("few_enough", result, site),)))
+            if not result:
+                b.emit(ir.Return((moves,)))
+                return
+            moves = prim("concat", result, moves)
+            if action is actions[-1] or number % _ACTIONS_A_CHECK == 0:
+                moves = prim("few_enough", moves, unit.site(action.span, "moves"))
+            b.emit(ir.Set(result, moves))
+        b.emit(ir.Return((result or _NONE,)))
 
     return unit.function(("offer", actions), actions[0].span, build)
 
@@ -109,24 +115,26 @@ def _moves(b: Body, action: t.Action, found: ir.Expr) -> ir.Expr:
     shape, seat = shape_of(b.unit, action), values.lowered(b, action.seat)
     if is_one_card(action):
         plain = not (b.folder.pack.has_copies or b.program.shapes[shape].slots[0].hidden)
-        if plain and (moves := masks.spread(b, found, "move_chunk", shape)):
+        wordy = b.program.extra_work(b.program.shapes[shape], 0)
+        if plain and not wordy and (moves := masks.spread(b, found, "move_chunk", shape)):
             return moves
         return prim("choices", STATE, shape, seat, masks.cards(b, found), None)
     slots = b.program.shapes[shape].slots
     few = math.prod(slot.bounds[1] - slot.bounds[0] + 1 for slot in slots) <= _FEW_MOVES
-    if few and not any(slot.size or slot.type.kind in ("card", "zone") for slot in slots):
+    simple = not any(slot.size or slot.type.kind in ("card", "zone") for slot in slots)
+    if few and simple and not b.program.extra_work(b.program.shapes[shape], 0):
         listed = prim("at", ir.Table("move_lists", (shape,)), prim("frozen", found))
         fixed = _fixed_domain(b, action, b.program.shapes[shape])
-        if fixed is None:
+        if fixed is None or not b.unit.affords(("all_moves", shape), len(fixed) * _WORK_A_MOVE):
             return listed
         whole = prim("eq", prim("len", found), len(fixed))
         return prim("if", whole, ir.Table("all_moves", (shape, fixed)), listed)
     meanings: ir.Expr = ir.Const(None)
     if action.means is not None:
-        meanings = b.temp(_NONE)
+        gathered = queries.Gathering(b, ANY[1])
         with _each_candidate(b, action, found):
-            meaning = prim("tuple", values.lowered(b, action.means))
-            b.emit(ir.Set(meanings, prim("concat", meanings, meaning)))
+            gathered.add(values.lowered(b, action.means))
+        meanings = gathered.done()
     return prim("moves", STATE, shape, seat, found, meanings)
 
 
@@ -200,6 +208,12 @@ def _domain(b: Body, action: t.Action, shape: p.Shape) -> ir.Var:
 
 def _fixed_domain(b: Body, action: t.Action, shape: p.Shape) -> tuple[Any, ...] | None:
     """The candidates, if they are always the same few."""
+    if action not in b.unit.fixed_domains:
+        b.unit.fixed_domains[action] = _constant_candidates(b, action, shape)
+    return b.unit.fixed_domains[action]
+
+
+def _constant_candidates(b: Body, action: t.Action, shape: p.Shape) -> tuple[Any, ...] | None:
     lists, slots, earlier = [], [], [argument.local for argument in action.arguments]
     for argument in action.arguments:
         if argument.size or t.mentions(argument.source, *earlier):
@@ -209,7 +223,8 @@ def _fixed_domain(b: Body, action: t.Action, shape: p.Shape) -> tuple[Any, ...] 
             return None
         lists.append(source.value)
         slots.append(p.Slot(argument.local.type, move_numbers(b.ranges.of_items(source))))
-    if math.prod(map(len, lists)) > b.program.limits.list_length:
+    count = math.prod(map(len, lists))
+    if count > b.program.limits.list_length or not b.unit.affords(action, count // 2):
         return None
     shape.slots = tuple(slots)
     return tuple(product(*lists))

@@ -73,7 +73,7 @@ def mask(b: Body, expr: t.Expr) -> ir.Expr:
             return prim("band", mask(b, whole), others(b, mask(b, unwanted)))
         case t.Op(op="reverse" | "distinct"):
             return mask(b, expr.args[0])
-    return prim("mask", values.value(b, expr))
+    return prim("mask", values.gone_through(b, expr))
 
 
 def bit(b: Body, card: t.Expr) -> ir.Expr:
@@ -87,7 +87,7 @@ def bit(b: Body, card: t.Expr) -> ir.Expr:
 
 
 def bit_of(b: Body, card: ir.Expr) -> ir.Expr:
-    return prim("at", ir.Const(tuple(1 << n for n in range(len(b.program.cards)))), card)
+    return prim("at", b.unit.bits, card)
 
 
 def others(b: Body, bits: ir.Expr) -> ir.Expr:
@@ -117,6 +117,8 @@ def spread(b: Body, bits: ir.Expr, table: str, *args: int) -> ir.Expr | None:
     """A sequence with an item for each bit, joined from tables, if the pack is small enough."""
     starts = range(0, len(b.program.cards), p.CHUNK)
     if not 0 < len(starts) <= _MOST_CHUNKS:
+        return None
+    if args and not b.unit.affords((table, *args), len(starts) << p.CHUNK - 1):
         return None
 
     def joined(word: ir.Expr, first: int, stop: int) -> ir.Expr:

@@ -119,8 +119,8 @@ def _one(b: Body, target: _Target, folded: t.Expr) -> None:
 def _many(b: Body, target: _Target, folded: t.Expr) -> None:
     cards = None
     if target.ordered:
-        listed = values.value(b, folded)
         distinct = masks.is_set(b, folded)
+        listed = (values.value if distinct else values.gone_through)(b, folded)
         cards = b.temp(listed, "many") if distinct else b.temp(prim("real_cards", listed), "many")
     direct = isinstance(folded, t.Const) or (isinstance(folded, t.Op) and folded.op == "contents")
     bits = masks.mask(b, folded) if cards is None or direct else prim("mask", cards)
@@ -161,7 +161,7 @@ def shown(b: Body, cards: t.Expr) -> ir.Expr:
     if folded.type.scalar:
         return b.temp(masks.bit(b, folded), "mask")
     if b.program.manual:
-        return b.temp(prim("mask", values.value(b, folded)), "mask")
+        return b.temp(prim("mask", values.gone_through(b, folded)), "mask")
     return b.temp(masks.mask(b, folded), "mask")
 
 

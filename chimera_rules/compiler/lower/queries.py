@@ -32,15 +32,36 @@ def query(b: Body, expr: t.Query) -> ir.Expr:
     if expr.kind in ("highest", "lowest"):
         return _best(b, expr)
     key = _key(b, expr)
-    result = b.temp(ir.Const(0 if expr.kind == "sum" else ()), card_tag(expr.type))
+    if expr.kind == "sum":
+        result = b.temp(ir.Const(0))
+        with _matches(b, expr) as item:
+            found = _value(b, expr, key, item)
+            b.emit(ir.Set(result, values.checked(b, prim("add", result, found), expr)))
+        return result
+    gathered = Gathering(b, b.ranges.length(expr.source), card_tag(expr.type))
     with _matches(b, expr) as item:
         found = item if expr.value is None else _value(b, expr, key, item)
-        if expr.kind == "sum":
-            b.emit(ir.Set(result, values.checked(b, prim("add", result, found), expr)))
+        gathered.add(prim("tuple", found, item) if expr.kind == "sorted" else found)
+    return prim("by_key", gathered.done()) if expr.kind == "sorted" else gathered.done()
+
+
+class Gathering:
+    """A list made an item at a time. Joining tuples is quicker for a short one, but quadratic."""
+
+    def __init__(self, b: Body, longest: int, tag: str | None = None) -> None:
+        self._b = b
+        self._tag = tag
+        self._long = longest > values.LONG_LIST
+        self._list = b.temp(prim("collector")) if self._long else b.temp(ir.Const(()), tag)
+
+    def add(self, item: ir.Expr) -> None:
+        if self._long:
+            self._b.do("collect", self._list, item)
         else:
-            found = prim("tuple", found, item) if expr.kind == "sorted" else found
-            b.emit(ir.Set(result, prim("concat", result, prim("tuple", found))))
-    return prim("by_key", result) if expr.kind == "sorted" else result
+            self._b.emit(ir.Set(self._list, prim("concat", self._list, prim("tuple", item))))
+
+    def done(self) -> ir.Var:
+        return self._b.temp(prim("frozen", self._list), self._tag) if self._long else self._list
 
 
 def _weighed(b: Body, expr: t.Query) -> ir.Expr | None:

@@ -44,6 +44,7 @@ class Ranges:
 
     def __init__(self, folder: Folder) -> None:
         self._folder = folder
+        self._printed: dict[t.Trait, Range] = {}
 
     def of_type(self, type_: Type) -> Range:
         if type_.kind == "seat":
@@ -81,7 +82,9 @@ class Ranges:
             case t.Op(op="first" | "last" | "item" | "random"):
                 return self.of_items(expr.args[0])
             case t.Op(op="trait", data=t.Trait() as trait):
-                return _spread(self._folder.printed(trait))
+                if trait not in self._printed:
+                    self._printed[trait] = _spread(self._folder.printed(trait))
+                return self._printed[trait]
         return self.of_type(expr.type)
 
     def of_items(self, expr: t.Expr) -> Range:

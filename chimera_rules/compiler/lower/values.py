@@ -14,10 +14,11 @@ from chimera_rules.compiler.lower import chance, legality, masks, queries, routi
 from chimera_rules.compiler.lower.body import Body, card_tag, offset
 from chimera_rules.compiler.lower.ranges import ANY, ARITHMETIC, case_rows, inside
 from chimera_rules.compiler.operations import rotate
+from chimera_rules.diagnostics import Span
 
 _DIRECT = {"lt": "lt", "le": "le", "not": "not", "union": "bor", "list": "tuple"}
 _NESTED_ROWS = 12
-_LONG_LIST = 128
+LONG_LIST = 128
 
 
 def lowered(b: Body, expr: t.Expr) -> ir.Expr:
@@ -41,20 +42,26 @@ def value(b: Body, expr: t.Expr) -> ir.Expr:
         return prim(_DIRECT[expr.op], *operands(b, expr))
     if expr.op in _SPECIAL:
         return _SPECIAL[expr.op](b, expr)
-    args = operands(b, expr)
-    lists = [i for i, arg in enumerate(expr.args) if arg.type.item]
     if expr.op in ("range", "concat", "copies", "match"):
-        return prim(f"bounded_{expr.op}", STATE, *args, b.unit.site(expr.span, "list"))
-    if expr.op != "item" and any(b.ranges.length(expr.args[i]) > _LONG_LIST for i in lists):
-        args[lists[0]] = _charged(b, args[lists[0]], expr)
-    return prim(expr.op, *args)
+        site = b.unit.site(expr.span, "list")
+        return prim(f"bounded_{expr.op}", STATE, *operands(b, expr), site)
+    if expr.op == "item":
+        return prim("item", *operands(b, expr))
+    return prim(expr.op, *[gone_through(b, arg, expr.span) for arg in expr.args])
 
 
-def _charged(b: Body, items: ir.Expr, expr: t.Op) -> ir.Expr:
-    """Going through a list that may be long counts as work."""
-    items = b.atom(items)
-    b.emit(ir.Charge(prim("shr", prim("len", items), 3), b.unit.site(expr.span, "loop")))
-    return items
+def gone_through(
+    b: Body, expr: t.Expr, span: Span | None = None, *, quickly: bool = False
+) -> ir.Expr:
+    """The value. If it is a list that may be long, going through it counts as work."""
+    found = value(b, expr)
+    if not expr.type.item or b.ranges.length(expr) <= LONG_LIST:
+        return found
+    found = b.atom(found)
+    length = prim("if", found, prim("len", found), 0) if expr.type.optional else prim("len", found)
+    site = b.unit.site(span or b.function.span, "loop")
+    b.emit(ir.Charge(prim("shr", length, 6 if quickly else 3), site))
+    return found
 
 
 def operands(b: Body, expr: t.Op) -> list[ir.Expr]:
@@ -188,6 +195,10 @@ def _equal(b: Body, expr: t.Op) -> ir.Expr:
     match expr.args:
         case (t.Op(op="count", args=(items,)), t.Const(value=0)) if masks.is_cards(items):
             return prim("not", masks.mask(b, items))
+    left, right = expr.args
+    # Comparing stops at the end of the shorter list.
+    if right.type.item and b.ranges.length(right) > LONG_LIST:
+        return prim("eq", gone_through(b, left, expr.span, quickly=True), value(b, right))
     return prim("eq", *operands(b, expr))
 
 
@@ -227,10 +238,7 @@ def _member(b: Body, expr: t.Op) -> ir.Expr:
     wanted, items = expr.args
     if masks.has_mask(b, items):
         return _has(b, masks.mask(b, items), wanted)
-    found, listed = operands(b, expr)
-    if b.ranges.length(items) > _LONG_LIST:
-        listed = _charged(b, listed, expr)
-    return prim("in", found, listed)
+    return prim("in", value(b, wanted), gone_through(b, items, expr.span))
 
 
 def _has(b: Body, mask: ir.Expr, card: t.Expr) -> ir.Expr:
@@ -254,7 +262,7 @@ def _of_card(b: Body, expr: t.Op) -> ir.Expr:
     if isinstance(expr.data, t.Trait):
         table = b.folder.printed(expr.data)
     else:
-        table = tuple(card.first if expr.op == "name" else card.owner for card in b.program.cards)
+        table = b.unit.names if expr.op == "name" else b.unit.owners
     return prim("at", ir.Const(table), value(b, expr.args[0]))
 
 
@@ -295,8 +303,8 @@ def contents(b: Body, expr: t.Op, needed: ir.Expr | None = None) -> ir.Expr:
 
 
 def _rotate(b: Body, expr: t.Op) -> ir.Expr:
-    seats, start = operands(b, expr)
-    if isinstance(seats, ir.Const):
+    seats, start = gone_through(b, expr.args[0], expr.span), value(b, expr.args[1])
+    if isinstance(seats, ir.Const) and len(seats.value) <= b.program.seats:
         turns = tuple(rotate(seats.value, seat) for seat in range(b.program.seats))
         return prim("at", ir.Const(turns), start)
     return prim("rotate", seats, start)

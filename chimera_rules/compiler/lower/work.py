@@ -17,9 +17,11 @@ from chimera_rules.compiler.program import Program
 _NODES_A_UNIT = 32
 _RUNTIME_CALL = 32
 _FREE = 8_000
+_SMALL_TEST = 8
 # What an event will cost whoever reads the log.
 _LOG_ENTRY = 320
-# These go through every zone, or every card.
+# These go through a short list item by item, through every zone, or through every card.
+_OVER_ITEMS = frozenset({"without", "distinct", "rotate", "audience"})
 _OVER_ZONES = frozenset({"take", "location"})
 _OVER_CARDS = frozenset(
     "take put cards contents mask mask_of_set real_cards settle unsettled".split()
@@ -33,7 +35,10 @@ def charge_work(program: Program) -> None:
         body, cost = meter.block(function.body)
         if function.remembered:
             costs[function] = 1
-        elif cost <= _FREE and not meter.recursive:
+        elif cost <= _FREE and not meter.recursive and not function.seldom:
+            # The runtime counts a unit each time it tries a test, which covers a small one.
+            if function.tried and (extra := _units(cost) // _SMALL_TEST):
+                body = (ir.Charge(ir.Const(extra), function.site), *body)
             function.body, function.cost, costs[function] = body, _units(cost), cost
         else:
             function.body = (ir.Charge(ir.Const(_units(cost)), function.site), *body)
@@ -96,6 +101,7 @@ class _Meter:
             cost += 1
             if isinstance(expr, ir.Prim) and expr.op not in ir.BUILT_IN:
                 cost += _RUNTIME_CALL + 2 * self._zones * (expr.op in _OVER_ZONES)
+                cost += _RUNTIME_CALL * (expr.op in _OVER_ITEMS)
                 cost += 2 * self._cards * (expr.op in _OVER_CARDS)
         for callee in ir.callees(statement):
             self.recursive |= callee not in self._costs

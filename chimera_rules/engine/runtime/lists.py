@@ -62,8 +62,8 @@ class Lists(Faults):
     def subsets(self, state: State, cards: Cards, least: int, most: int, site: int) -> list[Cards]:
         if len(cards) <= _FEW:
             return self._few_subsets[cards, least, most]
-        cards = tuple(sorted(set(cards)))
-        sizes, count = range(max(least, 0), min(most, len(cards)) + 1), 0
+        count, cards = len(cards) >> 4, tuple(sorted(set(cards)))
+        sizes = range(max(least, 0), min(most, len(cards)) + 1)
         for size in sizes:
             count += comb(len(cards), size) * (1 + size // 8)
             if count > self.limits.work:

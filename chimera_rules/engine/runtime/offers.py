@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
-from itertools import combinations, repeat
+from itertools import combinations, groupby, repeat
 from operator import attrgetter
 from typing import Any
 
@@ -34,7 +34,14 @@ class Offers(Chance):
         self._picks = Picks(self)
         self._chunks = Memo(self._move_chunk)
         self._plain = [
-            Memo(partial(self._plain_action, shape)) for shape in range(len(program.shapes))
+            Memo(partial(self._plain_action, shape), shelf=self.catalogue.shelf)
+            for shape in range(len(program.shapes))
+        ]
+        self._extra_work = [Memo(partial(program.extra_work, shape)) for shape in program.shapes]
+        self._sets = [[i for i, slot in enumerate(s.slots) if slot.size] for s in program.shapes]
+        self._may_be_wordy = [
+            bool(extra[len(sets) * len(program.cards)])
+            for extra, sets in zip(self._extra_work, self._sets, strict=True)
         ]
         self._card_slots = [
             [i for i, slot in enumerate(shape.slots) if slot.size or slot.type.kind == "card"]
@@ -53,7 +60,9 @@ class Offers(Chance):
         return self.moves([], shape, 0, candidates, None)
 
     def move_lists(self, shape: int) -> Memo[tuple[Values, ...], Actions]:
-        return Memo(partial(self.all_moves, shape))
+        return Memo(
+            partial(self.all_moves, shape), lambda moves: 10 * len(moves), self.catalogue.shelf
+        )
 
     def _move_chunk(self, key: tuple[int, int]) -> list[Actions]:
         shape, start = key
@@ -87,6 +96,8 @@ class Offers(Chance):
             for found in candidates
             for card in (found[i] if slots[i].size else (found[i],))
         }
+        few = len(candidates) if len(candidates) <= _MANY_MOVES else 0
+        self._charge_offer(state, shape, 2 * few + self._picks.work(state, len(named)))
         picks = self._picks.of(state, named - {None}, self._unseen(state, shape, seat))
         yield from self._shown(shape, candidates, picks)
 
@@ -104,6 +115,23 @@ class Offers(Chance):
                     shown[i] = _several(found[i], picks) if slots[i].size else picks.get(found[i])
             yield tuple(shown)
 
+    def charge_for_writing(self, state: State, shape: int, candidates: Sequence[Values]) -> None:
+        """A few ordinary moves are free, since there can be only so many at a decision."""
+        extra, sets = self._extra_work[shape], self._sets[shape]
+        work = _WORK_A_MOVE * len(candidates) if len(candidates) > _MANY_MOVES else 0
+        if self._may_be_wordy[shape]:
+            sizes = zip(*([len(found[i]) for found in candidates] for i in sets), strict=True)
+            work += (
+                sum(map(extra.__getitem__, map(sum, sizes))) if sets else extra[0] * len(candidates)
+            )
+        self._charge_offer(state, shape, work)
+
+    def _charge_offer(self, state: State, shape: int, work: int) -> None:
+        state[p.WORK] -= work
+        if state[p.WORK] < 0:
+            span = self.program.shapes[shape].span
+            raise self.limits.exceeded("work", span, "These moves take too long to list")
+
     def moves(
         self,
         state: State,
@@ -114,13 +142,10 @@ class Offers(Chance):
     ) -> Actions:
         if not candidates:
             return ()
-        span = self.program.shapes[shape].span
         if len(candidates) > self.limits.actions:
-            raise self.limits.exceeded("actions", span)
-        if len(candidates) > _MANY_MOVES and state:
-            state[p.WORK] -= _WORK_A_MOVE * len(candidates)
-            if state[p.WORK] < 0:
-                raise self.limits.exceeded("actions", span)
+            raise self.limits.exceeded("actions", self.program.shapes[shape].span)
+        if state and (len(candidates) > _MANY_MOVES or self._may_be_wordy[shape]):
+            self.charge_for_writing(state, shape, candidates)
         with_cards = self._card_slots[shape]
         if not with_cards or not (self._picks.copies or self._may_hide[shape]):
             keys = zip(candidates, meanings or repeat(None), strict=False)
@@ -173,7 +198,7 @@ class Offers(Chance):
             for more in combinations(left, size):
                 if len(usable) == wanted:
                     break
-                self.charge(state, 1, site)
+                self.charge(state, 1 + (len(picked) + size >> 5), site)
                 if (
                     not usable.issuperset(more)
                     and accepts
@@ -197,9 +222,8 @@ class Offers(Chance):
 
 def _numbered(picks: list[Pick]) -> tuple[Pick, ...]:
     """Gives each of a run of interchangeable copies a number of its own."""
-    return tuple(
-        pick._replace(number=pick.number + picks[:i].count(pick)) for i, pick in enumerate(picks)
-    )
+    runs = (enumerate(run) for _, run in groupby(picks))
+    return tuple(pick._replace(number=pick.number + n) for run in runs for n, pick in run)
 
 
 def _several(cards: Values, picks: Mapping[int, Pick]) -> tuple[Pick, ...]:

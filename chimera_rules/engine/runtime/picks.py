@@ -16,6 +16,10 @@ from chimera_rules.engine.words import Words
 if TYPE_CHECKING:
     from chimera_rules.compiler import tree as t
 
+# A note is only for people, who would not read more than this.
+_MOST_NOTED = 20
+_LONGEST_NOTE = 200
+
 
 class Picks:
     def __init__(self, runtime: Chance) -> None:
@@ -36,11 +40,20 @@ class Picks:
             for v in variables
             if "card" in (v.type.kind, v.type.element.kind)
         ]
+        self._pointer_count = sum(slots.stop - slots.start for slots, _ in self._pointers)
         self._first = [card.first for card in program.cards].__getitem__
         self._values = [_getter([base + card for _, base in self._carried]) for card in self.plain]
         self._shown = [_getter([base + card for _, base in self._labelled]) for card in self.plain]
         self.copies = any(card.first != number for number, card in enumerate(program.cards))
         self._notes: Memo[tuple[int, tuple[Any, ...]], str] = Memo(self._note)
+
+    def work(self, state: State, cards: int) -> int:
+        """What it costs to tell so many cards apart."""
+        program = self._program
+        each = 1 + (program.zone_count + len(program.cards) // 4 + 4 * len(self._carried)) // 32
+        lists = [state[slots] for slots, of_lists in self._pointers if of_lists]
+        named = sum([sum(map(len, filter(None, values))) for values in lists])
+        return cards * each + (self._pointer_count + named + program.zone_count) // 32
 
     def of(self, state: State, cards: Iterable[int], unseen: int) -> dict[int, Pick]:
         """In the order in which to offer them. Interchangeable copies share a Pick."""
@@ -58,7 +71,9 @@ class Picks:
         for ordinal, card in enumerate(hidden, 1):
             back = self._program.cards[card].back
             note = self._whereabouts(state, card) + ("" if back is None else f", back {back}")
-            picks[card] = Pick(len(self._program.cards) + ordinal - 1, ordinal, note)
+            picks[card] = Pick(
+                len(self._program.cards) + ordinal - 1, ordinal, note[:_LONGEST_NOTE]
+            )
         return picks
 
     def _tell_apart(
@@ -114,12 +129,16 @@ class Picks:
     def _note(self, key: tuple[int, tuple[Any, ...]]) -> str:
         (card, values), words = key, Words(self._program, -1)
         die = self._program.cards[card].design.die
-        return ", ".join(
-            f"{variable.label} {words.word(value, variable.type, pretty=True)}"
+        changed = [
+            (variable, value[:_MOST_NOTED] if variable.type.item and value else value)
             for (variable, base), value in zip(self._labelled, values, strict=True)
             if value != self._program.initial[base + card]
             or (die and variable.type.enum and value is not None)
+        ]
+        notes = (
+            f"{v.label} {words.word(x, v.type, pretty=True)}" for v, x in changed[:_MOST_NOTED]
         )
+        return ", ".join(notes)[:_LONGEST_NOTE]
 
 
 def _getter(addresses: list[int]) -> Callable[[State], tuple[Any, ...]]:

@@ -29,7 +29,7 @@ class Zones(Lists):
         self._bit = self._bits.__getitem__
         self._bit_of_card = [1 << n for n in range(len(program.cards))].__getitem__
         # Large packs are read whole, and the same sets come up again and again.
-        self.cards = Memo(cards_of).__getitem__
+        self.cards = Memo(cards_of, lambda cards: 5 * len(cards)).__getitem__
         self._addresses = [zone.address for zone in self.sight.zones]
 
     @cached_property
