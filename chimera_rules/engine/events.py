@@ -54,6 +54,11 @@ def events(records: Sequence[Record], eyes: Eyes, runtime: Runtime) -> Iterator[
             yield getattr(reader, record.kind)(*record.data)
 
 
+def cards_seen(records: Sequence[Record], eyes: Eyes) -> set[int]:
+    told = (record for record in records if eyes.among(record.audience))
+    return {card for record in told for card, to in record.cards.items() if eyes.among(to)}
+
+
 class _Reader:
     """Has a method for each kind of record."""
 

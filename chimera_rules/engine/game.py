@@ -227,9 +227,10 @@ class Game:
         return self._follow(levels, levels, lambda machine: kind(machine.runtime))
 
     def _knowledge(self, eyes: Eyes) -> Knowledge:
-        if earlier := self._witnesses.get(eyes.viewer):
-            earlier.recorder.renew()
-        found = self._follow(eyes.viewer, LOGGED, lambda logged: Knowledge(logged, eyes)).recorder
+        count, earlier = self._count(), self._witnesses.get(eyes.viewer)
+        if earlier and isinstance(earlier.recorder, Knowledge):
+            earlier.recorder.renew(count - earlier.count)
+        found = self._follow(eyes.viewer, LOGGED, lambda m: Knowledge(m, eyes, count)).recorder
         assert isinstance(found, Knowledge)
         return found
 
@@ -242,15 +243,15 @@ class Game:
             raise error("bad-argument", "Nothing is hidden from the referee; use clone instead.")
         machine, eyes = self._machine, Eyes(player, self._machine.program)
         knowledge, frozen = self._knowledge(eyes), self.clone()
-        sampler = Sampler(machine, self._state.copy(), knowledge, checked=checked)
+        sampler = Sampler(self._observed(LOGGED), self._state.copy(), knowledge.belief(), eyes)
         log = self._origin.extended(knowledge.records, eyes, machine.runtime)
 
         @cache
-        def public() -> list[int]:
-            return frozen._knowledge(Eyes(None, machine.program)).slots
+        def public() -> Sequence[int]:
+            return frozen._knowledge(Eyes(None, machine.program)).belief().slots
 
         def resample(seed: int) -> Game:
-            state, belief = sampler.sample(seed_key(seed))
+            state, belief = sampler.sample(seed_key(seed), checked=checked)
             origin = Supposed(self._origin.manual, state, log, belief, public)
             return Game(self._rules, machine, origin, state.copy())
 

@@ -9,7 +9,7 @@ from chimera_rules.engine.state import Cards, State
 
 
 class Observer:
-    """Compiled code calls these methods by name, through the runtime. None may change the game."""
+    """Compiled code calls these methods by name, through the runtime."""
 
     # One that is full is told no more.
     full = False
@@ -25,6 +25,10 @@ class Observer:
 
     def shuffled(self, state: State, zone: int) -> None:
         """The zone has its new order."""
+
+    def drawn(self, site: int, items: tuple[Any, ...], item: Any) -> Any:
+        """Gives the outcome of a `random`. Only in a supposed game may it be another."""
+        return item
 
     def aside(self, state: State, site: int) -> AbstractContextManager[None] | None:
         """The guard under which to work out a `say` or `show`, or None to pass it by."""

@@ -13,7 +13,8 @@ from chimera_rules.engine.events import Event, Record, events
 from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.positions import Position
 from chimera_rules.engine.recorder import Recorder
-from chimera_rules.engine.resampling.knowledge import Belief, Knowledge
+from chimera_rules.engine.resampling.belief import Belief
+from chimera_rules.engine.resampling.knowledge import Knowledge
 from chimera_rules.engine.runtime import Runtime
 from chimera_rules.engine.runtime.chance import seed_key
 from chimera_rules.engine.sight import REFEREE, Eyes, Viewer

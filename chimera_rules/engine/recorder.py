@@ -68,8 +68,8 @@ class Recorder(Observer):
         for card in self._open.keys() & cards:
             self._open[card] |= cards[card] & audience
 
-    def renew(self) -> None:
-        self._sight.left = self._program.limits.log_work
+    def spent(self) -> int:
+        return self._program.limits.log_work - self._sight.left
 
     def _spend(self, work: int) -> None:
         self._sight.left -= work

@@ -26,7 +26,6 @@ var ys: list of Number = [1 to 2000]
 action pass
 """
 ONE_PACK = BIG.replace("19 standard_52", "standard_52")
-UNLIKE = BIG.replace("deck shoe: 19 standard_52", "deck shoe: standard_52 + crowd")
 WORD = f'define word = "{"x" * 990}"\n'
 LONG = "n" * 900
 SLOW = "(sum of (sum of a + b + n for b in xs) for a in xs)"
@@ -50,7 +49,6 @@ def one_of(count):
     return "pass or " + numbered("a#", count, " or ")
 
 
-RANKS = " + ".join(["card.rank * n"] * 20)
 FILES = {
     "a table for every value of a counter": game(
         then=forever("add 1 + (count of c in stock where c.rank + 1 = n) to n")

@@ -9,7 +9,18 @@ import pytest
 
 import chimera_rules as cr
 from chimera_rules.limits import Limits
-from tests.engine.support import ROOT, SMALL, advanced, line_of, python, refused, sealed, small
+from tests.engine import hostile
+from tests.engine.support import (
+    EFFORT,
+    ROOT,
+    SMALL,
+    advanced,
+    line_of,
+    python,
+    refused,
+    sealed,
+    small,
+)
 
 # Plays the file under a cap, and prints how it failed. The cap on time only stops a hang.
 CAPPED = """
@@ -243,3 +254,27 @@ def test_raising_the_limits_does_not_overflow_the_stack():
     with refused("limit"):
         advanced(loader.loads(HOSTILE["a trigger that triggers itself"][0]).new_game(), 1)
     assert sys.getrecursionlimit() == before
+
+
+# Between them these strain every call that a host makes.
+EVERY_CALL = [
+    "a table for every value of a counter",
+    "a slow test of a choice",
+    "ids for sets of sets",
+    "the id of a huge set",
+    "moves with long names",
+    "a wall of text on every card",
+    "a slow order for a zone",
+    "a wall of text, said often",
+    "a wall of text in a prompt",
+    "a hidden pack, shuffled and shown",
+    "long lists, compared for ever",
+]
+
+
+@needs_caps
+@pytest.mark.parametrize("case", hostile.FILES if EFFORT > 1 else EVERY_CALL)
+def test_every_call_on_a_hostile_file_ends_within_the_caps(case, tmp_path):
+    (tmp_path / "hostile.rules").write_text(hostile.FILES[case])
+    ends = hostile.under_the_cap(tmp_path / "hostile.rules")["ends"]
+    assert all("(the limit '" in end for end in ends.values()), ends

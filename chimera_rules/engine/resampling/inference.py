@@ -6,11 +6,18 @@ from chimera_rules.compiler import program as p
 from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine.action import Action
 from chimera_rules.engine.machine import Machine
+from chimera_rules.engine.resampling.allowance import Allowance
 from chimera_rules.engine.state import State, cards_of
 
 
 def infer(
-    machine: Machine, state: State, move: Action, zone: int, known: int, possible: int
+    machine: Machine,
+    state: State,
+    move: Action,
+    zone: int,
+    known: int,
+    possible: int,
+    allowance: Allowance,
 ) -> tuple[int, int]:
     """The cards that the zone cannot have held, and those of which it must have held one.
 
@@ -22,11 +29,14 @@ def infer(
     trial[p.OBSERVER] = None
 
     def allows(extra: int) -> bool | None:
+        if not allowance:
+            return None
         trial[zone] = known | extra
         if ordered:
             trial[zone + program.zone_count] = cards_of(known | extra)
+            allowance.left -= known.bit_count() >> 2
         try:
-            found = machine.call(trial, candidates, state[p.SEAT])
+            found = allowance.pay(machine.call, trial, candidates, state[p.SEAT])
         except RulesError:
             return None
         return (
@@ -40,6 +50,8 @@ def infer(
     if alone is None or (alone and one_card and allows(possible)):
         return 0, 0
     changes = sum(1 << card for card in cards_of(possible) if allows(1 << card) is (not alone))
+    if not allowance:
+        return 0, 0
     # A rule about the hand as a whole can make such trials mislead. The real hand shows that up.
     held = state[zone] & ~known
     if alone:

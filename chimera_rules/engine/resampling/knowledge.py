@@ -1,171 +1,203 @@
-"""What one player can have worked out about the hidden cards.
-
-Each card lies in a slot, and the player knows a mask of the cards that could be in that
-slot. In a zone without order the slots are a bag: which true card has which means nothing.
-"""
+"""What one player can have worked out about the hidden cards, by following the game."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from functools import partial, reduce
-from operator import or_
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
-from attrs import Factory, define, evolve, frozen
+from attrs import evolve
 
 from chimera_rules.compiler import program as p
 from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine.action import Action
-from chimera_rules.engine.events import events
+from chimera_rules.engine.events import Record, cards_seen, events
 from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.recorder import Recorder
+from chimera_rules.engine.resampling.allowance import Allowance
+from chimera_rules.engine.resampling.belief import Belief, Run
 from chimera_rules.engine.resampling.inference import infer
+from chimera_rules.engine.resampling.rehearsal import Rehearsal
+from chimera_rules.engine.resampling.relabel import Relabeller
+from chimera_rules.engine.resampling.slots import Slots
 from chimera_rules.engine.sight import Eyes
-from chimera_rules.engine.state import Cards, State, cards_of
+from chimera_rules.engine.state import State, cards_of
 
 _MOST_SECRETS = 32
-
-
-@define(eq=False)
-class Secret:
-    """The run between two decisions, in which variables that the player cannot see were set.
-
-    `before` is the state that `move` was made in; with no move, the state before the game.
-    """
-
-    before: State
-    move: Action | None
-    addresses: frozenset[int] = frozenset()
-    shuffles: list[Cards] = Factory(list)
-    # What the player saw of it, if chance or a secret move may have had a part.
-    seen: list[str] | None = None
-
-
-@frozen(eq=False)
-class Belief:
-    player: int | None
-    slots: tuple[int, ...]
-    secrets: tuple[Secret, ...]
-    # For each card of the game that was resampled, the card that took its place.
-    names: Sequence[int]
+# In catching up with a long game, the rules are asked about this many of its last moves.
+_RECENT = 1_000
 
 
 class Knowledge(Recorder):
-    def __init__(self, machine: Machine, eyes: Eyes) -> None:
+    """It is to follow `moves` moves, and then more after each `renew`."""
+
+    def __init__(self, machine: Machine, eyes: Eyes, moves: int) -> None:
         super().__init__(machine.runtime)
-        self.machine = machine
-        self.eyes = eyes
-        self.slots = [1 << card for card in range(len(self._program.cards))]
-        self.secrets: list[Secret] = []
-        self._run: Secret | None = None
-        self._first_record = 0
+        self._machine = machine
+        self._eyes = eyes
+        self._relabeller = Relabeller(machine)
+        self._slots = self._all_known()
+        self._secrets: list[Run] = []
+        self._doubtful = 0
         self._state: State = []
         self._moving = 0
-        # The audience of each card that the move names.
+        # Of the run in progress: its first record, the audience of each card that its move
+        # names, and what it has drawn at random.
+        self._run: Run | None = None
+        self._first_record = 0
         self._named: dict[int, int] = {}
+        self._draws: list[Any] = []
         # A move's consequences wait until it is known whether the player saw the move.
         self._consequences: list[Callable[[], None]] = []
+        self._rehearsal: Rehearsal | None = None
+        self.renew(moves)
+
+    def renew(self, moves: int) -> None:
+        self._sight.left = self._program.limits.log_work
+        self._allowance = Allowance(self._program.limits)
+        self._to_come = moves
+
+    def _run_out(self, failure: RulesError) -> None:
+        raise failure
+
+    def _all_known(self) -> Slots:
+        return Slots((1 << card for card in range(len(self._program.cards))), self._spend)
+
+    def belief(self) -> Belief:
+        return self._belief(self._slots, self._secrets, self._doubtful)
+
+    def _belief(self, slots: Slots, secrets: Sequence[Run], doubtful: int) -> Belief:
+        viewer = self._eyes.viewer
+        player = viewer if isinstance(viewer, int) else None
+        return Belief(player, tuple(slots.masks), tuple(secrets), doubtful)
 
     def adopt(self, belief: Belief, public: Callable[[], Sequence[int]]) -> None:
         """Any other player than the belief's starts from what a spectator knew."""
-        if belief.player == self.eyes.viewer:
-            self.slots, self.secrets = list(belief.slots), list(belief.secrets)
+        self._doubtful = belief.doubtful
+        if belief.player == self._eyes.viewer:
+            self._slots.masks, self._secrets = list(belief.slots), list(belief.secrets)
             return
-        self.slots = list(public())
+        self._slots.masks = list(public())
         self._look(self._state)
 
     def restart(self, state: State) -> None:
         """With no history, a hidden card could be any other of the same owner."""
         super().restart(state)
-        self._state = state
-        self._run, self.secrets, self._consequences = None, [], []
-        self.slots = [1 << card for card in range(len(self.slots))]
-        hidden = cards_of(self._sight.unseen(state, self.eyes.among))
-        for owner in {self._program.cards[card].owner for card in hidden}:
-            self._mix(card for card in hidden if self._program.cards[card].owner == owner)
+        self._state, self._slots = state, self._all_known()
+        self._run, self._secrets, self._consequences = None, [], []
+        cards, hidden = self._program.cards, cards_of(self._sight.unseen(state, self._eyes.among))
+        for owner in {cards[card].owner for card in hidden}:
+            self._slots.mix(tuple(card for card in hidden if cards[card].owner == owner))
 
     def starting(self, state: State) -> None:
         super().starting(state)
-        self._state, self._run = state, Secret(state.copy(), None)
+        self._state, self._run = state, Run(state.copy(), None)
 
     def acting(self, state: State, move: Action) -> None:
-        self._run, self._first_record = Secret(state.copy(), move), len(self.records)
+        self._spend(len(state) >> 6)
+        self._run, self._first_record = Run(state.copy(), move), len(self.records)
+        self._draws, self._to_come = [], self._to_come - 1
         super().acting(state, move)
         self._named = self._open
+
+    def drawn(self, site: int, items: tuple[Any, ...], item: Any) -> Any:
+        self._draws.append(item)
+        return item
 
     def stopped(self, state: State) -> None:
         super().stopped(state)
         run, self._run = self._run, None
-        if run and run.move and self._saw_all_of(run.move):
-            self._learn_from(run.before, run.move)
+        if run and self._to_come < _RECENT:
+            if run.move and self._saw_all_of(run.move):
+                self._learn_from(run.before, run.move)
+            self._rehearsal = self._rehearse(run)
         for consequence in self._consequences:
             consequence()
-        self._consequences = []
         self._look(state)
+        if run:
+            self._note_marks(run.before, state)
+        self._consequences, self._rehearsal = [], None
         if run and run.addresses:
             self._keep(run, state)
-        if self.secrets:
+        if self._secrets:
             places = self._program.places
-            self._forget(lambda at: self.eyes.among(self._sight.audience(state, places[at])))
+            self._forget(lambda at: self._eyes.among(self._sight.audience(state, places[at])))
+
+    def _reveal(self, slots: Slots, card: int, zone: int, pool: int) -> None:
+        slots.reveal(card, None if self._program.is_ordered(zone) else pool)
 
     def _look(self, state: State) -> None:
-        unseen = self._sight.unseen(state, self.eyes.among)
+        unseen = self._sight.unseen(state, self._eyes.among)
+        self._spend(len(self._sight.zones) + len(self._program.cards) >> 2)
         for zone in self._sight.zones:
             for card in cards_of(state[zone.address] & ~unseen):
-                self._reveal(card, zone.address, state[zone.address])
+                self._reveal(self._slots, card, zone.address, state[zone.address])
 
     def _saw_all_of(self, move: Action) -> bool:
         action = self._program.shapes[move._kind].action
         return bool(action and not action.secret) and all(
-            map(self.eyes.among, self._named.values())
+            map(self._eyes.among, self._named.values())
         )
 
     def _learn_from(self, state: State, move: Action) -> None:
-        named = sum(1 << card for card in self._named)
+        slots, named = self._slots, self._runtime.mask(self._named)
         for zone in self._sight.zones:
             held = state[zone.address]
-            if zone.index != state[p.SEAT] or self.eyes.among(self._sight.audience(state, zone)):
+            if zone.index != state[p.SEAT] or self._eyes.among(self._sight.audience(state, zone)):
                 continue
             known = held & (named | state[p.UP])
             for card in cards_of(known):
-                self._reveal(card, zone.address, held)
+                self._reveal(slots, card, zone.address, held)
             others = cards_of(held & ~known)
-            possible = reduce(or_, (self.slots[card] for card in others), 0)
+            possible = slots.possible(others)
             if possible.bit_count() > len(others):
-                lacks, has_one_of = infer(self.machine, state, move, zone.address, known, possible)
-                for card in others:
-                    self.slots[card] &= ~lacks
+                lacks, has_one_of = infer(
+                    self._machine, state, move, zone.address, known, possible, self._allowance
+                )
+                slots.exclude(others, lacks)
                 if has_one_of and not self._program.is_ordered(zone.address):
-                    self._single_out(others, has_one_of)
+                    slots.single_out(others, has_one_of)
 
-    def _run_out(self, failure: RulesError) -> None:
-        raise failure
+    def _rehearse(self, run: Run) -> Rehearsal:
+        """It costs next to nothing until it is asked a question."""
+        eyes, records, slots = self._eyes, self.records[self._first_record :], self._slots.copy()
+
+        def belief() -> Belief:
+            for card in cards_seen(records, eyes):
+                if zone := self._runtime.location(run.before, card):
+                    self._reveal(slots, card, zone, run.before[zone])
+            return self._belief(slots, self._secrets, 0)
+
+        named = sum([1 << card for card, to in self._named.items() if eyes.among(to)])
+        return Rehearsal(
+            self._machine, eyes, run, records, self._draws, named, belief, self._allowance
+        )
 
     def _add(
         self, kind: str, audience: int, cards: dict[int, int], *data: Any, size: int = 0
     ) -> None:
         super()._add(kind, audience, cards, *data, size=size)
-        if not self.eyes.among(audience) or kind not in ("move", "turn", "show", "shuffle"):
+        if not self._eyes.among(audience) or kind not in ("move", "turn", "show", "shuffle"):
             return
         state, later = self._state, self._consequences.append
         if kind == "shuffle":
-            later(partial(self._mix, cards_of(state[data[0]])))
+            self._spend(state[data[0]].bit_count())
+            later(partial(self._slots.mix, cards_of(state[data[0]])))
         elif kind == "move" and data[1] is not None:
-            moved, source = self._runtime.mask(data[0]), data[1]
-            seen = [card for card in data[0] if self.eyes.among(cards[card])]
-            pool = moved | (state[source] & ~self._moving)
-            later(partial(self._moved, seen, moved, source, pool, self._were_up, data[2]))
+            pool = self._runtime.mask(data[0]) | (state[data[1]] & ~self._moving)
+            later(partial(self._moved, self.records[-1], pool, self._were_up))
         elif kind != "move":
             in_place = kind == "turn" or data[2] is None or data[2].kind == "show place"
-            for card in data[0]:
-                if (zone := self._runtime.location(state, card)) is None:
-                    continue
-                exact = in_place or not self._program.is_ordered(zone)
-                later(
-                    partial(self._reveal, card, zone, state[zone])
-                    if exact
-                    else partial(self._confine, card, state[zone])
-                )
+            shown = self._runtime.mask(data[0])
+            for zone in [data[1]] if kind == "turn" else data[1]:
+                later(partial(self._shown, shown & state[zone], zone, state[zone], in_place))
+
+    def _shown(self, cards: int, zone: int, pool: int, in_place: bool) -> None:
+        if in_place or not self._program.is_ordered(zone):
+            for card in cards_of(cards):
+                self._reveal(self._slots, card, zone, pool)
+        else:
+            self._slots.confine(cards, pool)
 
     def leaving(self, state: State, bits: int) -> None:
         super().leaving(state, bits)
@@ -176,79 +208,67 @@ class Knowledge(Recorder):
         if self._run:
             self._run.shuffles.append(state[zone + self._program.zone_count])
 
-    def _moved(
-        self, seen: list[int], moved: int, source: int, pool: int, up: int, target: int
-    ) -> None:
-        for card in (*seen, *cards_of(pool & up)):
-            self._reveal(card, source, pool)
-        unseen, pool = moved & ~self._runtime.mask(seen), pool & ~self._runtime.mask(seen) & ~up
-        if unseen and not self._program.is_ordered(source):
-            if unseen != pool or self._program.is_ordered(target):
-                self._mix(cards_of(pool))
-
-    def _mix(self, cards: Iterable[int]) -> None:
-        cards = list(cards)
-        either = reduce(or_, (self.slots[card] for card in cards), 0)
-        for card in cards:
-            self.slots[card] = either
-
-    def _single_out(self, holders: Cards, wanted: int) -> int | None:
-        """Makes one slot of a bag hold one of the wanted cards, and gives that slot."""
-        slots = self.slots
-        able = [holder for holder in holders if slots[holder] & wanted]
-        if not able:
-            return None
-        chosen = min(able, key=lambda h: (slots[h] & ~wanted != 0, slots[h].bit_count(), slots[h]))
-        if slots[chosen] & ~wanted:
-            # If it was really another slot, that one now stands for what this one held.
-            either = reduce(or_, (slots[holder] for holder in able))
-            for holder in able:
-                slots[holder] |= slots[chosen]
-            slots[chosen] = either & wanted
-        return chosen
-
-    def _reveal(self, card: int, zone: int, pool: int) -> None:
-        bit, slots = 1 << card, self.slots
-        if slots[card] == bit:
+    def _moved(self, record: Record, pool: int, up: int) -> None:
+        (cards, source, target), slots = record.data, self._slots
+        seen = self._runtime.mask(card for card in cards if self._eyes.among(record.cards[card]))
+        self._shown(seen | pool & up, source, pool, in_place=True)
+        moved, doubtful = self._runtime.mask(cards), self._doubtful
+        self._doubtful &= ~moved
+        unseen, pool = moved & ~seen, pool & ~seen & ~up
+        if not unseen or self._program.is_ordered(source):
             return
-        if not self._program.is_ordered(zone):
-            holder = self._single_out(cards_of(pool), bit)
-            if holder is not None:
-                slots[holder] = slots[card]
-        self.slots = [slot & ~bit for slot in slots]
-        self.slots[card] = bit
+        self._spend(pool.bit_count())
+        if unseen != pool:
+            followed = slots.certain(pool) & ~doubtful if self._rehearsal else 0
+            if followed and self._rehearsal:
+                followed = self._rehearsal.sure_to_move_or_stay(record, followed)
+            self._shown(followed, source, pool, in_place=True)
+            slots.mix(cards_of(pool & ~followed))
+        if self._program.is_ordered(target):
+            slots.mix(cards_of(unseen))
 
-    def _confine(self, card: int, pool: int) -> None:
-        """The card is somewhere in the pool."""
-        bit = 1 << card
-        self.slots = [slot if pool >> n & 1 else slot & ~bit for n, slot in enumerate(self.slots)]
+    def _note_marks(self, before: State, state: State) -> None:
+        """A hidden choice may mark out a card of a bag in one move, and move it in a later one."""
+        self._spend(self._relabeller.work(state))
+        if not (marked := self._relabeller.newly_marked(before, state)):
+            return
+        unseen = self._sight.unseen(state, self._eyes.among)
+        for zone in self._sight.zones:
+            pool = state[zone.address] & unseen
+            if marked & pool not in (0, pool) and not self._program.is_ordered(zone.address):
+                known = self._slots.certain(pool) & ~self._doubtful
+                if known and self._rehearsal:
+                    known &= ~self._rehearsal.sure_to_be_marked_or_not(marked, known)
+                self._doubtful |= known
 
     def setting(self, state: State, address: int, value: Any) -> None:
         super().setting(state, address, value)
-        if self._run and not self.eyes.among(
+        if self._run and not self._eyes.among(
             self._sight.audience(state, self._program.places[address])
         ):
+            self._spend(len(self._run.addresses) >> 4)
             self._run.addresses |= {address}
 
     def restored(self, state: State, first: int, count: int) -> None:
         self._forget(range(first, first + count).__contains__)
         if self._run:
+            self._spend(count + len(self._run.addresses) >> 4)
             self._run.addresses -= set(range(first, first + count))
 
     def _forget(self, stale: Callable[[int], bool]) -> None:
+        self._spend(sum(len(secret.addresses) for secret in self._secrets))
         left = [
             (secret, frozenset(a for a in secret.addresses if not stale(a)))
-            for secret in self.secrets
+            for secret in self._secrets
         ]
-        self.secrets = [
+        self._secrets = [
             evolve(secret, addresses=addresses) for secret, addresses in left if addresses
         ]
 
-    def _keep(self, run: Secret, state: State) -> None:
+    def _keep(self, run: Run, state: State) -> None:
         action = self._program.shapes[run.move._kind].action if run.move else None
         run.before[p.OBSERVER] = None
         if (action and action.secret) or state[p.COUNTER] != run.before[p.COUNTER]:
-            run.seen = list(
-                map(str, events(self.records[self._first_record :], self.eyes, self._runtime))
-            )
-        self.secrets = [*self.secrets[1 - _MOST_SECRETS :], run]
+            told = events(self.records[self._first_record :], self._eyes, self._runtime)
+            run.seen = list(map(str, told))
+        self._secrets = [*self._secrets[1 - _MOST_SECRETS :], run]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -27,12 +28,10 @@ def _renamed(value: Any, tag: str | None, names: Names) -> Any:
     return tuple([None if card is None else names[card] for card in value])
 
 
-def _names(value: Any, tag: str | None, card: int) -> bool:
+def _named(value: Any, tag: str) -> Sequence[Any]:
     if value is None:
-        return False
-    return bool(
-        value == card if tag == "one" else value >> card & 1 if tag == "mask" else card in value
-    )
+        return ()
+    return (value,) if tag == "one" else cards_of(value) if tag == "mask" else value
 
 
 class Relabeller:
@@ -56,7 +55,7 @@ class Relabeller:
         for address in (*self._zones, p.UP, p.UNSETTLED):
             if old[address] & bits:
                 state[address] = old[address] & ~bits | _renamed(old[address] & bits, "mask", names)
-                if address in self._zones:
+                if self._program.is_zone(address):
                     state[address + count] = _renamed(old[address + count], "many", names)
         for base in self._carried:
             for card in moved:
@@ -73,16 +72,39 @@ class Relabeller:
         values = [_renamed(v, e.cards if isinstance(e, ir.Var) else None, names) for v, e in saved]
         return (frame[0], self._frame(frame[1], names), *values)
 
-    def marks(self, state: State, card: int) -> str:
-        """What the state says of this card in particular, as a key to sort by."""
+    def _held(self, state: State) -> list[tuple[Any, str]]:
+        """Each value that can name cards, in a variable or in a step that is under way."""
         held = [(state[address], tag) for address, tag in self._pointers]
         frame = state[p.FRAME]
         while frame and frame[0]:
             saved = zip(frame[2:], self._points[frame[0]].saved, strict=True)
             held += [(value, e.cards) for value, e in saved if isinstance(e, ir.Var) and e.cards]
             frame = frame[1]
-        named = [_names(value, tag, card) for value, tag in held]
-        return repr((named, [state[base + card] for base in self._carried]))
+        return held
+
+    def work(self, state: State) -> int:
+        """What it costs to go through all that the state says of cards."""
+        held = self._held(state)
+        lists = sum([len(value) for value, tag in held if tag == "many" and value])
+        return len(held) + lists + len(self._carried) * len(self._program.cards) // 4 >> 1
+
+    def marks(self, state: State, cards: Sequence[int]) -> dict[int, str]:
+        """What the state says of each of these cards in particular, as a key to sort by."""
+        named: dict[int, list[int]] = {card: [] for card in cards}
+        for number, (value, tag) in enumerate(self._held(state)):
+            for card in named.keys() & _named(value, tag):
+                named[card].append(number)
+        return {c: repr((named[c], [state[base + c] for base in self._carried])) for c in cards}
+
+    def newly_marked(self, before: State, after: State) -> int:
+        """The cards that are named more often than before, or whose own variables have changed."""
+        was, now = ([c for held in self._held(s) for c in _named(*held)] for s in (before, after))
+        cards = set() if was == now else set(Counter(now) - Counter(was))
+        count = len(self._program.cards)
+        for base in self._carried:
+            if before[base : base + count] != after[base : base + count]:
+                cards.update(n for n in range(count) if before[base + n] != after[base + n])
+        return sum([1 << card for card in cards if card is not None])
 
     def move(self, move: Action, names: Names) -> Action:
         """Good for running the rules with; its text is not brought up to date."""

@@ -2,17 +2,21 @@
 
 from __future__ import annotations
 
+from functools import cached_property
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from chimera_rules.compiler import program as p
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.onlooker import Onlooker
+from chimera_rules.engine.resampling.allowance import Allowance
+from chimera_rules.engine.resampling.belief import Belief
 from chimera_rules.engine.resampling.dealing import deal
-from chimera_rules.engine.resampling.knowledge import Belief, Knowledge
 from chimera_rules.engine.resampling.relabel import Relabeller
 from chimera_rules.engine.resampling.secrets import redraw
 from chimera_rules.engine.runtime.chance import random_words
+from chimera_rules.engine.sight import Eyes
 from chimera_rules.engine.state import State, cards_of
 
 _TRIES = 50
@@ -32,30 +36,26 @@ class _Bag(NamedTuple):
 class Sampler:
     """A sample depends on the seed and on what the player knows, never on the true cards."""
 
-    def __init__(
-        self, machine: Machine, state: State, knowledge: Knowledge, *, checked: bool
-    ) -> None:
+    def __init__(self, machine: Machine, state: State, belief: Belief, eyes: Eyes) -> None:
+        """The machine is one that logs."""
         self._machine = machine
         self._state = state
-        self._watcher = knowledge.machine
-        self._eyes = eyes = knowledge.eyes
-        self._checked = checked
-        self._slots = tuple(knowledge.slots)
-        self._secrets = tuple(knowledge.secrets)
+        self._eyes = eyes
+        self._belief = belief
+        self._slots = belief.slots
         self._relabeller = Relabeller(machine)
-        self._sight = Onlooker(machine.runtime.sight)
-        self._hidden = self._sight.unseen(state, eyes.among)
+        self._hidden = Onlooker(machine.runtime.sight).unseen(state, eyes.among)
+        self._work_a_deal = self._relabeller.work(state) + 4 * self._hidden.bit_count()
         # The true card in each hidden slot, and what could be there instead.
         self._holders: list[int] = []
         self._masks: list[int] = []
         self._known: list[int] = []
-        self._backs: list[int] = []
+        # In case what was inferred fits no deal: just the backs, and the cards that are known.
+        self._loose: list[int] = []
         self._bags: list[_Bag] = []
         for zone in machine.runtime.sight.zones:
             if state[zone.address] & self._hidden:
                 self._add_zone(zone.address)
-        self._shown = self._showing(state) if checked else None
-        self._broken = self._breaking(state) if checked else set()
 
     def _add_zone(self, zone: int) -> None:
         program, runtime = self._machine.program, self._machine.runtime
@@ -68,11 +68,12 @@ class Sampler:
             self._add_bag(cards, known)
         self._holders += cards
         self._known += known
-        self._backs += backs
-        self._masks += [slot & back for slot, back in zip(known, backs, strict=True)]
+        for slot, back in zip(known, backs, strict=True):
+            self._masks.append(slot & back)
+            self._loose.append(slot if slot & back == slot and slot.bit_count() == 1 else back)
 
     def _add_bag(self, cards: list[int], known: list[int]) -> None:
-        marks = {card: self._relabeller.marks(self._state, card) for card in cards}
+        marks = self._relabeller.marks(self._state, cards)
         if len(set(marks.values())) > 1:
             others = sorted(
                 (card for card in cards if 1 << card not in known), key=marks.__getitem__
@@ -80,48 +81,64 @@ class Sampler:
             place = slice(len(self._holders), len(self._holders) + len(cards))
             self._bags.append(_Bag(place, others, len({marks[card] for card in others}) > 1))
 
-    def _showing(self, state: State) -> list[Any]:
+    def _showing(self, state: State, allowance: Allowance) -> list[Any]:
         """What the player is shown that the rules work out, and so might depend on hidden cards."""
-        program = self._machine.program
-        shown: list[Any] = [self._sight.unseen(state, self._eyes.among)]
+        program, sight = self._machine.program, Onlooker(self._machine.runtime.sight)
+        given, shown = sight.left, list[Any]([sight.unseen(state, self._eyes.among)])
         if state[p.ACTOR] == self._eyes.viewer:
             shown.append(state[p.LEGAL])
-        for display in program.game.displays:
-            seen = cards_of((1 << len(program.cards)) - 1 & ~self._hidden)
+        seen = cards_of((1 << len(program.cards)) - 1 & ~self._hidden)
+        for display in takewhile(lambda _: sight.left > 0, program.game.displays):
             subjects = {"card": seen, "seat": range(program.seats)}.get(display.per or "", [0])
-            shown += [self._sight.read(state, display, subject) for subject in subjects]
+            shown += [sight.read(state, display, subject) for subject in subjects]
+        allowance.left -= given - sight.left
         return shown
 
-    def _breaking(self, state: State) -> set[object]:
-        invariants = self._machine.program.game.invariants
-        return {each for each in invariants if not self._sight.read(state, each, 0)}
+    def _breaking(self, state: State, allowance: Allowance) -> set[object]:
+        sight = Onlooker(self._machine.runtime.sight)
+        given, invariants = sight.left, self._machine.program.game.invariants
+        broken: set[object] = {each for each in invariants if not sight.read(state, each, 0)}
+        allowance.left -= given - sight.left
+        return broken
 
-    def sample(self, key: bytes) -> tuple[State, Belief]:
-        dice, fallback = self._machine.fresh(key + b"resample"), None
-        for _ in range(_TRIES):
-            self._sight = Onlooker(self._machine.runtime.sight)
-            dealt = deal(self._masks, self._hidden, dice) or deal(self._backs, self._hidden, dice)
+    @cached_property
+    def _truth(self) -> tuple[list[Any], set[object]]:
+        allowance = Allowance(self._machine.program.limits)
+        return self._showing(self._state, allowance), self._breaking(self._state, allowance)
+
+    def suppose(self, key: bytes, allowance: Allowance) -> tuple[State, Belief]:
+        """A deal that fits what the player knows of the cards, whatever the rules make of it."""
+        return self._suppose(self._machine.fresh(key), allowance)
+
+    def sample(self, key: bytes, *, checked: bool) -> tuple[State, Belief]:
+        limits, fallback = self._machine.program.limits, None
+        dice, allowance = self._machine.fresh(key + b"resample"), Allowance(limits)
+        for _ in takewhile(lambda _: allowance, range(_TRIES)):
             try:
-                state, belief = self._suppose(dealt or [], dice)
-                stuck = state[p.FRAME] and not state[p.LEGAL]
-                if self._checked and (stuck or self._showing(state) != self._shown):
-                    continue
-                state[p.SEED], state[p.COUNTER] = key + b"future", 0
-                fallback = state, belief
-                # Every player knows the invariants, so a deal that breaks one is not believable.
-                if not self._checked or self._breaking(state) <= self._broken:
-                    break
+                state, belief = self._suppose(dice, allowance)
             except RulesError:
                 continue
+            stuck = state[p.FRAME] and not state[p.LEGAL]
+            if checked and (stuck or self._showing(state, allowance) != self._truth[0]):
+                continue
+            state[p.SEED], state[p.COUNTER] = key + b"future", 0
+            fallback = state, belief
+            # Every player knows the invariants, so a deal that breaks one is not believable.
+            if not checked or self._breaking(state, allowance) <= self._truth[1]:
+                break
         if fallback:
             return fallback
+        if not allowance:
+            raise limits.exceeded("log_work", None, "Finding another deal takes too long")
         title = "No other deal looks the same to this player."
         hint = (
             "A rule or a display lets hidden cards show through; 'chimera-rules verify' finds it."
         )
         raise error("leak", title, None, hint)
 
-    def _suppose(self, dealt: list[int], dice: State) -> tuple[State, Belief]:
+    def _suppose(self, dice: State, allowance: Allowance) -> tuple[State, Belief]:
+        allowance.left -= self._work_a_deal
+        dealt = deal(self._masks, self._hidden, dice) or deal(self._loose, self._hidden, dice) or []
         names, slots = list(range(len(self._slots))), list(self._slots)
         for card, known in zip(dealt, self._known, strict=True):
             slots[card] = known
@@ -137,15 +154,13 @@ class Sampler:
             for holder, card in (*zip(same, same, strict=True), *zip(others, new, strict=False)):
                 names[holder] = card
         state = self._relabeller.state(self._state, names)
-        secrets = (
-            redraw(self._secrets, names, state, dice, self._relabeller, self._watcher, self._eyes)
-            if self._secrets
-            else ()
+        machine, secrets = self._machine, self._belief.secrets
+        secrets = redraw(
+            secrets, names, state, dice, self._relabeller, machine, self._eyes, allowance
         )
-        state[p.LEGAL] = self._machine.offer(state)
-        viewer = self._eyes.viewer
+        state[p.LEGAL] = allowance.pay(machine.offer, state)
         return state, Belief(
-            viewer if isinstance(viewer, int) else None, tuple(slots), secrets, names
+            self._belief.player, tuple(slots), secrets, self._belief.doubtful, names
         )
 
 

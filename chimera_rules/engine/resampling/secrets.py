@@ -10,7 +10,8 @@ from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine.events import events
 from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.recorder import Recorder
-from chimera_rules.engine.resampling.knowledge import Secret
+from chimera_rules.engine.resampling.allowance import Allowance
+from chimera_rules.engine.resampling.belief import Run
 from chimera_rules.engine.resampling.relabel import Names, Relabeller
 from chimera_rules.engine.runtime.chance import random_words
 from chimera_rules.engine.sight import Eyes
@@ -20,18 +21,22 @@ _TRIES = 20
 
 
 def redraw(
-    secrets: Sequence[Secret],
+    secrets: Sequence[Run],
     names: Names,
     state: State,
     dice: State,
     relabeller: Relabeller,
     machine: Machine,
     eyes: Eyes,
-) -> tuple[Secret, ...]:
+    allowance: Allowance,
+) -> tuple[Run, ...]:
     """Changes `state`, whose cards have taken `names`, and gives the runs as they now stand."""
     runs, drawn = [], set[int]()
     for secret in secrets:
-        run = Secret(
+        if not allowance:
+            raise machine.program.limits.exceeded("log_work", None)
+        allowance.left -= relabeller.work(secret.before) + len(names)
+        run = Run(
             relabeller.state(secret.before, names),
             relabeller.move(secret.move, names) if secret.move else None,
             frozenset(relabeller.address(address, names) for address in secret.addresses),
@@ -41,8 +46,8 @@ def redraw(
         for address in drawn:
             run.before[address] = state[address]
         for _ in range(_TRIES):
-            after, seen = _run_again(run, dice, machine, eyes)
-            if seen == run.seen:
+            after, seen = _run_again(run, dice, machine, eyes, allowance)
+            if seen == run.seen or not allowance:
                 break
         for address in run.addresses:
             state[address] = after[address]
@@ -52,7 +57,7 @@ def redraw(
 
 
 def _run_again(
-    run: Secret, dice: State, machine: Machine, eyes: Eyes
+    run: Run, dice: State, machine: Machine, eyes: Eyes, allowance: Allowance
 ) -> tuple[State, list[str] | None]:
     """With fresh chance, and any move of the same kind in place of a secret one."""
     state, move, (seed, pick) = run.before.copy(), run.move, random_words(dice, 2)
@@ -62,18 +67,20 @@ def _run_again(
     # The past, with its cards exchanged, may not hold together beyond the part that matters.
     with suppress(RulesError):
         if move and action and action.secret and state[p.ACTOR] != eyes.viewer:
-            alike = [other for other in machine.offer(state) if other._kind == move._kind] or [move]
+            legal = allowance.pay(machine.offer, state)
+            alike = [other for other in legal if other._kind == move._kind] or [move]
             move = alike[pick % len(alike)]
         state[p.OBSERVER] = recorder
         if recorder and move:
             recorder.restart(state)
             recorder.acting(state, move)
         if move:
-            machine.advance(state, move)
+            allowance.pay(machine.advance, state, move)
         else:
-            machine.start(state)
+            allowance.pay(machine.start, state)
         if recorder:
             recorder.stopped(state)
-    return state, list(
-        map(str, events(recorder.records, eyes, machine.runtime))
-    ) if recorder else None
+    if recorder is None:
+        return state, None
+    allowance.left -= recorder.spent()
+    return state, list(map(str, events(recorder.records, eyes, machine.runtime)))

@@ -46,7 +46,8 @@ class Chance(Zones):
         if state[p.FORCED]:
             return self._forced(state, items, site)
         self.charge(state, 2, site)
-        return items[random_words(state, 1)[0] % len(items)]
+        item, observer = items[random_words(state, 1)[0] % len(items)], state[p.OBSERVER]
+        return item if observer is None else observer.drawn(site, items, item)
 
     def _forced(self, state: State, items: tuple[Any, ...], site: int) -> Any:
         wanted, template = state[p.FORCED][0], self.program.sites[site].template
