@@ -370,11 +370,11 @@ def test_a_fault_in_what_is_shown_gives_its_line_and_play_goes_on(visit, tmp_pat
 
 
 def test_a_view_that_grows_too_large_is_explained_and_can_be_undone(visit, tmp_path):
-    marks = [f"mark{n}" for n in range(20)]
+    marks = [f"mark{n}" for n in range(11)]
     (tmp_path / "vast.rules").write_text(
         "game vast\nuse std/cards\noption players: 2\ndeck pack: 19 standard_52\n"
         "zone stock: pile, seen by all, holds pack\naction go\n"
-        + "".join(f'var {mark} per card "{"x" * 900}": Number\n' for mark in marks)
+        + "".join(f'var {mark} per card "{"x" * 990}": Number\n' for mark in marks)
         + "step play_game:\n  ask 0 to go\n  for c in stock:\n"
         + "".join(f"    c.{mark} = 1\n" for mark in marks)
         + "  ask 0 to go\n"
