@@ -5,7 +5,7 @@ import os
 import random
 
 import chimera_rules as cr
-from chimera_rules.engine.sources import bundled_headers
+from chimera_rules.compiler.sources import bundled_headers
 from chimera_rules.verify import settings
 
 GAMES = [header.subject.word for header in bundled_headers() if header.word == "game"]

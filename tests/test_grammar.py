@@ -7,8 +7,8 @@ import lark
 import pytest
 
 from chimera_rules import Loader, resources
+from chimera_rules.compiler.sources import bundled_names
 from chimera_rules.diagnostics import RulesError, Source
-from chimera_rules.engine.sources import bundled_names
 from chimera_rules.limits import Limits
 from chimera_rules.syntax.parser import build_parser, parse
 

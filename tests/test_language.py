@@ -27,7 +27,7 @@ import pytest
 
 import chimera_rules as cr
 from chimera_rules.engine.build import Build
-from chimera_rules.engine.ruleset import Ruleset
+from chimera_rules.engine.game import Ruleset
 from chimera_rules.verify.examples import run_examples
 from tests.support import broken_invariants
 

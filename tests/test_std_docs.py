@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from chimera_rules.engine.sources import Sources, bundled_names
+from chimera_rules.compiler.sources import Sources, bundled_names
 from chimera_rules.limits import Limits
 
 MANUAL = (Path(__file__).parent.parent / "docs" / "std.md").read_text(encoding="utf-8")

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from chimera_rules.backends.python.formatter import Formatter
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.types import BOOL, SEAT, Type
 from chimera_rules.diagnostics import error
-from chimera_rules.engine.ruleset import Ruleset
-from chimera_rules.engine.view import Data
-from chimera_rules.engine.words import Words
+from chimera_rules.engine.game import Ruleset
+from chimera_rules.engine.views.view import Data
 
 Values = Iterator[tuple[str, float]]
 
@@ -28,7 +28,7 @@ class Features:
 
     def __init__(self, rules: Ruleset) -> None:
         self._program = program = rules._build.program
-        self._words, game = Words(program), program.game
+        self._words, game = Formatter(program), program.game
         self._table = {"viewer": SEAT, "actor": SEAT, "seat": SEAT, "over": BOOL}
         self._variables = {
             str(place): place.holder.type

@@ -16,10 +16,9 @@ from pettingzoo import AECEnv
 from chimera_rules.adapters.features import Features
 from chimera_rules.adapters.pieces import spelt, vocabulary
 from chimera_rules.diagnostics import error
-from chimera_rules.engine.action import Action
-from chimera_rules.engine.game import Game
-from chimera_rules.engine.refusal import refused
-from chimera_rules.engine.ruleset import Ruleset
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.actions.refusal import refused
+from chimera_rules.engine.game import Game, Ruleset
 from chimera_rules.limits import LARGEST
 
 __all__ = ["Environment"]

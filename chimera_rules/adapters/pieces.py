@@ -6,9 +6,9 @@ from collections import Counter
 from typing import Any
 
 from chimera_rules.adapters.features import next_copy
-from chimera_rules.engine.action import Action
-from chimera_rules.engine.ruleset import Ruleset
-from chimera_rules.engine.words import HIDDEN
+from chimera_rules.backends.python.formatter import HIDDEN
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.game import Ruleset
 
 # Ends a set of cards or a number.
 END = "."

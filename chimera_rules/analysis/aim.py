@@ -14,7 +14,7 @@ from attrs import evolve, frozen
 
 from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine.build import Build
-from chimera_rules.engine.ruleset import Ruleset
+from chimera_rules.engine.game import Ruleset
 
 _TRIALS = 12
 _LONGEST_TRIAL = 400

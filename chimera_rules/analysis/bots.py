@@ -9,7 +9,7 @@ from random import Random
 from chimera_rules.analysis.playouts import by_chance
 from chimera_rules.analysis.search import SearchBot, decision
 from chimera_rules.diagnostics import error
-from chimera_rules.engine.action import Action
+from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import CHANCE, Game
 
 Bot = Callable[[Game], Action | str]

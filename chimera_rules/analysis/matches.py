@@ -10,8 +10,7 @@ from attrs import frozen
 
 from chimera_rules.analysis.bots import Bot, named_bot
 from chimera_rules.diagnostics import IllegalAction, RulesError, error
-from chimera_rules.engine.game import Game
-from chimera_rules.engine.ruleset import Ruleset
+from chimera_rules.engine.game import Game, Ruleset
 
 _LONGEST_GAME = 200_000
 

@@ -9,11 +9,11 @@ from operator import and_
 from random import Random
 
 from chimera_rules.analysis.aim import Aim
-from chimera_rules.compiler.program import WORK
-from chimera_rules.engine.action import Action
+from chimera_rules.compiler.ir.program import WORK
+from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import CHANCE, Game
-from chimera_rules.engine.onlooker import Onlooker
-from chimera_rules.engine.recorder import named_cards
+from chimera_rules.engine.views.evaluator import SafeEvaluator
+from chimera_rules.engine.views.recorder import named_cards
 
 _LONGEST = 600
 _CURIOSITY = 1.0
@@ -66,7 +66,7 @@ def _witnessed(game: Game, move: Action) -> Callable[[int], bool]:
         return lambda _: False
     named = named_cards(move._values, (slot.type for slot in shape.slots))
     audience = reduce(
-        and_, Onlooker(machine.runtime.sight).of_cards(game._state, named).values(), -1
+        and_, SafeEvaluator(machine.runtime.sight).of_cards(game._state, named).values(), -1
     )
     return lambda player: bool(audience >> player & 1)
 

@@ -12,7 +12,7 @@ from statistics import fmean
 from chimera_rules.analysis.aim import aim_of
 from chimera_rules.analysis.playouts import Playouts, by_chance
 from chimera_rules.diagnostics import RulesError, error
-from chimera_rules.engine.action import Action
+from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import CHANCE, Game
 
 # The default budget ends at whichever of these comes first.

@@ -13,7 +13,7 @@ from chimera_rules.analysis.matches import Fault, Match, Outcome
 from chimera_rules.analysis.report import Comparison, Report
 from chimera_rules.analysis.running import cores, in_order
 from chimera_rules.diagnostics import error
-from chimera_rules.engine.ruleset import Ruleset
+from chimera_rules.engine.game import Ruleset
 
 Listener = Callable[..., object]
 

@@ -19,7 +19,7 @@ from chimera_rules.analysis.report import Data
 from chimera_rules.cli.files import accessing
 from chimera_rules.cli.output import Screen, counted, plain
 from chimera_rules.diagnostics import error
-from chimera_rules.engine.ruleset import Ruleset
+from chimera_rules.engine.game import Ruleset
 
 Games = Annotated[int, typer.Option("--games", metavar="N", min=1, help="How many games to play.")]
 Bots = Annotated[

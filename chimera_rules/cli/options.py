@@ -9,10 +9,11 @@ from typing import Annotated
 import typer
 
 from chimera_rules.cli.output import Screen
+from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import RulesError, printable
-from chimera_rules.engine.build import Build, Rules
+from chimera_rules.engine.build import Build
+from chimera_rules.engine.game import Ruleset
 from chimera_rules.engine.loader import Loader
-from chimera_rules.engine.ruleset import Ruleset
 
 GAME = typer.Argument(metavar="GAME", help="A bundled game, or a file that ends in .rules.")
 GameName = Annotated[str, GAME]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from chimera_rules.cli.rulebook.quoting import additions, quoted
 from chimera_rules.compiler.link import SPACES, Linked
-from chimera_rules.engine.ruleset import Ruleset
+from chimera_rules.engine.game import Ruleset
 from chimera_rules.syntax import nodes as n
 from chimera_rules.syntax.walk import names, words
 

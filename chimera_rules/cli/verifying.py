@@ -17,8 +17,8 @@ from rich import progress as bars
 from chimera_rules.cli import options
 from chimera_rules.cli.examples import outcome_data, show_failures
 from chimera_rules.cli.output import Screen, counted, plain
+from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import Diagnostic, RulesError, did_you_mean, error
-from chimera_rules.engine.build import Rules
 from chimera_rules.verify.failures import PROPERTIES, Failure
 from chimera_rules.verify.mutants import Mutant, mutants
 from chimera_rules.verify.mutation import Verdict, judge

@@ -1,39 +1,106 @@
-"""One game in progress."""
+"""A loaded ruleset, and one game of it in progress."""
 
 from __future__ import annotations
 
+import json
 from collections.abc import Callable, Hashable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Any, Final
+from typing import Any, Final
 
-from chimera_rules.compiler import program as p
-from chimera_rules.compiler.program import ACTOR, FRAME, LEGAL, OVER, SEAT
+from chimera_rules.backends.python.runtime.chance import new_seed, seed_key
+from chimera_rules.backends.python.runtime.faults import GameOver
+from chimera_rules.backends.python.state import State
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.ir.program import ACTOR, FRAME, LEGAL, OVER, SEAT
+from chimera_rules.compiler.types import Type
 from chimera_rules.diagnostics import IllegalAction, error
-from chimera_rules.engine import view
-from chimera_rules.engine.action import Action
-from chimera_rules.engine.build import LOGGED, TRACED, Levels
-from chimera_rules.engine.bundle import save_text
-from chimera_rules.engine.events import Event, events
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.actions.refusal import interpret
+from chimera_rules.engine.build import LOGGED, TRACED, Build, Levels
+from chimera_rules.engine.history import Checkpoint, Replay, moves_since, sealed
 from chimera_rules.engine.machine import Machine
-from chimera_rules.engine.origins import Origin, Start, Supposed
-from chimera_rules.engine.past import Checkpoint, Witness, moves_since, sealed
-from chimera_rules.engine.recorder import Recorder
-from chimera_rules.engine.refusal import interpret
+from chimera_rules.engine.origins import Origin, Resampled, Start
+from chimera_rules.engine.positions import read_position
 from chimera_rules.engine.resampling.knowledge import Knowledge
 from chimera_rules.engine.resampling.sampler import Sampler
-from chimera_rules.engine.runtime.chance import new_seed, seed_key
-from chimera_rules.engine.runtime.faults import GameOver
-from chimera_rules.engine.sight import REFEREE, Eyes, Viewer
-from chimera_rules.engine.state import State
-from chimera_rules.engine.tracer import Tracer
-from chimera_rules.engine.view import View
-
-if TYPE_CHECKING:
-    from chimera_rules.engine.ruleset import Ruleset
+from chimera_rules.engine.saves.format import describe, rebuild, save_text
+from chimera_rules.engine.views import view
+from chimera_rules.engine.views.events import Event, events
+from chimera_rules.engine.views.recorder import Recorder
+from chimera_rules.engine.views.tracer import Tracer
+from chimera_rules.engine.views.view import View
+from chimera_rules.engine.views.viewpoint import REFEREE, Viewer, Viewpoint
+from chimera_rules.limits import Limits
 
 CHANCE: Final = p.CHANCE
 # Cloning leaves a checkpoint after this many moves, and replaying leaves some. Playing leaves none.
 _CHECKPOINT_EVERY = 64
+
+
+class Ruleset:
+    """Rules with their options fixed, made by `load` or `loads`. Threads may share one."""
+
+    def __init__(self, build: Build) -> None:
+        self._build = build
+
+    @property
+    def name(self) -> str:
+        return self._build.rules.game.name
+
+    @property
+    def title(self) -> str:
+        return self._build.rules.game.title
+
+    @property
+    def players(self) -> int:
+        return self._build.program.players
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The value of every option, given or not."""
+        return dict(self._build.options)
+
+    def to_dict(self) -> dict[str, Any]:
+        """JSON-ready facts for a host: the players, and each option with its range."""
+        build, values = self._build, self.options
+        return {
+            "name": self.name,
+            "title": self.title,
+            "players": self.players,
+            "seats": build.program.seats,
+            "options": {
+                name: {"value": values[name], "description": option.sentence, **_range(option.type)}
+                for name, option in build.rules.game.options.items()
+            },
+            "action_ids": build.fast.runtime.catalogue.count,
+        }
+
+    def new_game(
+        self, seed: int | None = None, *, manual_chance: bool = False, given: str | None = None
+    ) -> Game:
+        """Starts a game. The default seed is 128 random bits; a small one can be guessed.
+
+        `given` is a position, written as in an example: "hand[0] = [AS, KS], dealer = 1".
+        """
+        if manual_chance not in (False, True):
+            raise error("bad-argument", "'manual_chance' is True or False.")
+        build = self._build
+        machine = build.machine(manual=True) if manual_chance else build.fast
+        position = None
+        if given is not None:
+            if manual_chance:
+                title = "Under manual chance the caller chooses the deal, so 'given' has no place."
+                raise error("bad-argument", title)
+            position = read_position(build, given)
+        origin = Start(new_seed() if seed is None else seed, bool(manual_chance), position)
+        return Game(self, machine, origin, origin.state(machine))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        build = self._build
+        return _unpickled_ruleset, (json.dumps(describe(build)), build.rules.limits)
+
+    def __repr__(self) -> str:
+        return f"<Ruleset {self.name} {self.options}>"
 
 
 class Game:
@@ -45,9 +112,9 @@ class Game:
         "_origin",
         "_points",
         "_recent",
+        "_replays",
         "_rules",
         "_state",
-        "_witnesses",
         "is_over",
     )
 
@@ -61,7 +128,7 @@ class Game:
         self.is_over: bool = state[OVER]
         self._checkpoint: Checkpoint | None = None
         self._recent: list[Action] = []
-        self._witnesses: dict[Hashable, Witness] = {}
+        self._replays: dict[Hashable, Replay] = {}
 
     @property
     def rules(self) -> Ruleset:
@@ -157,9 +224,7 @@ class Game:
             moves, checkpoint = list(checkpoint.moves), checkpoint.before
         self._replay(checkpoint, moves[:-1])
         count = self._count()
-        self._witnesses = {
-            key: found for key, found in self._witnesses.items() if found.count <= count
-        }
+        self._replays = {key: found for key, found in self._replays.items() if found.count <= count}
 
     def resample(self, player: int | None, seed: int | None = None) -> Game:
         """A game that the player cannot tell from this one, with all that is hidden drawn again.
@@ -182,7 +247,11 @@ class Game:
         return self.clone()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickled, (self._rules, self._origin.portable(), [str(m) for m in self.history])
+        return _unpickled_game, (
+            self._rules,
+            self._origin.portable(),
+            [str(m) for m in self.history],
+        )
 
     def __repr__(self) -> str:
         stage = "over" if self.is_over else f"actor {self.actor}"
@@ -211,26 +280,26 @@ class Game:
 
     def _follow(
         self, key: Hashable, levels: Levels, recorder: Callable[[Machine], Recorder]
-    ) -> Witness:
+    ) -> Replay:
         """A replay that has caught up with this game."""
-        witness = self._witnesses.pop(key, None)
-        if witness is None:
+        replay = self._replays.pop(key, None)
+        if replay is None:
             machine = self._observed(levels)
-            witness = Witness(self._origin, machine, recorder(machine))
-        for move in moves_since(witness.count, self._checkpoint, self._recent):
-            witness.follow(move)
-        self._witnesses[key] = witness
-        return witness
+            replay = Replay(self._origin, machine, recorder(machine))
+        for move in moves_since(replay.count, self._checkpoint, self._recent):
+            replay.follow(move)
+        self._replays[key] = replay
+        return replay
 
-    def _witness(self, levels: Levels = LOGGED) -> Witness:
+    def _logged(self, levels: Levels = LOGGED) -> Replay:
         kind = Tracer if levels == TRACED else Recorder
         return self._follow(levels, levels, lambda machine: kind(machine.runtime))
 
-    def _knowledge(self, eyes: Eyes) -> Knowledge:
-        count, earlier = self._count(), self._witnesses.get(eyes.viewer)
+    def _knowledge(self, pov: Viewpoint) -> Knowledge:
+        count, earlier = self._count(), self._replays.get(pov.viewer)
         if earlier and isinstance(earlier.recorder, Knowledge):
             earlier.recorder.renew(count - earlier.count)
-        found = self._follow(eyes.viewer, LOGGED, lambda m: Knowledge(m, eyes, count)).recorder
+        found = self._follow(pov.viewer, LOGGED, lambda m: Knowledge(m, pov, count)).recorder
         assert isinstance(found, Knowledge)
         return found
 
@@ -241,18 +310,18 @@ class Game:
         """
         if player is REFEREE:  # type: ignore[comparison-overlap]
             raise error("bad-argument", "Nothing is hidden from the referee; use clone instead.")
-        machine, eyes = self._machine, Eyes(player, self._machine.program)
-        knowledge, frozen = self._knowledge(eyes), self.clone()
-        sampler = Sampler(self._observed(LOGGED), self._state.copy(), knowledge.belief(), eyes)
-        log = self._origin.extended(knowledge.records, eyes, machine.runtime)
+        machine, pov = self._machine, Viewpoint(player, self._machine.program)
+        knowledge, frozen = self._knowledge(pov), self.clone()
+        sampler = Sampler(self._observed(LOGGED), self._state.copy(), knowledge.belief(), pov)
+        log = self._origin.extended(knowledge.records, pov, machine.runtime)
 
         @cache
         def public() -> Sequence[int]:
-            return frozen._knowledge(Eyes(None, machine.program)).belief().slots
+            return frozen._knowledge(Viewpoint(None, machine.program)).belief().slots
 
         def resample(seed: int) -> Game:
             state, belief = sampler.sample(seed_key(seed), checked=checked)
-            origin = Supposed(self._origin.manual, state, log, belief, public)
+            origin = Resampled(self._origin.manual, state, log, belief, public)
             return Game(self._rules, machine, origin, state.copy())
 
         return resample
@@ -262,24 +331,42 @@ class Game:
     ) -> tuple[list[Event], int]:
         """The events after a mark, and the next mark. A trace shows anyone what fired."""
         program, runtime = self._machine.program, self._machine.runtime
-        eyes, referee = Eyes(player, program), Eyes(REFEREE, program)
-        records = self._witness(TRACED if trace else LOGGED).recorder.records
+        pov, referee = Viewpoint(player, program), Viewpoint(REFEREE, program)
+        records = self._logged(TRACED if trace else LOGGED).recorder.records
         found = [
             event
             for record in records[since:]
-            for event in events([record], referee if record.kind == "trace" else eyes, runtime)
+            for event in events([record], referee if record.kind == "trace" else pov, runtime)
         ]
         return found, len(records)
 
 
-def _unpickled(rules: Ruleset, origin: tuple[Any, ...], moves: list[str]) -> Game:
+def _range(type_: Type) -> dict[str, Any]:
+    if type_.kind == "number":
+        low, high = type_.bounds or (None, None)
+        return {"type": "number", "min": low, "max": high, "optional": type_.optional}
+    choices = (
+        [member.name for member in type_.enum.members.values()] if type_.enum else [False, True]
+    )
+    return {
+        "type": "choice" if type_.enum else "bool",
+        "choices": choices,
+        "optional": type_.optional,
+    }
+
+
+def _unpickled_ruleset(description: str, limits: Limits) -> Ruleset:
+    return Ruleset(rebuild(description, limits))
+
+
+def _unpickled_game(rules: Ruleset, origin: tuple[Any, ...], moves: list[str]) -> Game:
     kind, manual, *rest = origin
     if kind == "start":
         game = rules.new_game(rest[0], manual_chance=manual, given=rest[1])
     else:
         machine = rules._build.machine(manual=manual)
-        supposed = Supposed.from_portable(manual, *rest)
-        game = Game(rules, machine, supposed, supposed.state(machine))
+        resampled = Resampled.from_portable(manual, *rest)
+        game = Game(rules, machine, resampled, resampled.state(machine))
     for move in moves:
         game.apply(move)
     return game

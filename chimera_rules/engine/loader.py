@@ -8,12 +8,12 @@ from pathlib import Path
 
 import attrs
 
+from chimera_rules.compiler.frontend import Rules, gc_paused, read_rules
+from chimera_rules.compiler.sources import Sources
 from chimera_rules.diagnostics import did_you_mean, error
-from chimera_rules.engine import saves
-from chimera_rules.engine.build import Build, Rules, collector_resting, read_rules
-from chimera_rules.engine.game import Game
-from chimera_rules.engine.ruleset import Ruleset
-from chimera_rules.engine.sources import Sources
+from chimera_rules.engine.build import Build
+from chimera_rules.engine.game import Game, Ruleset
+from chimera_rules.engine.saves.restore import restore as restore_save
 from chimera_rules.limits import Limits
 
 Name = str | os.PathLike[str]
@@ -39,7 +39,7 @@ class Loader:
 
     def load(self, name_or_path: Name, /, *overlays: Name, **options: object) -> Ruleset:
         """Loads a bundled ruleset, or a file whose name ends in .rules."""
-        with collector_resting():
+        with gc_paused():
             return Ruleset(Build(self._read(name_or_path, overlays), options))
 
     def loads(self, text: str, /, *overlays: str, **options: object) -> Ruleset:
@@ -53,7 +53,7 @@ class Loader:
 
     def restore(self, save: str | bytes) -> Game:
         """The game that `Game.save` wrote. It opens no file."""
-        return saves.restore(save, self._limits)
+        return restore_save(save, self._limits)
 
     def _read(self, name: Name, overlays: Sequence[Name], *, examples: bool = False) -> Rules:
         """The checked rules, before any options are fixed."""

@@ -1,4 +1,4 @@
-"""Where a game's history begins: at a seed, or at a supposed position."""
+"""Where a game's history begins: at a seed, or at a resampled position."""
 
 from __future__ import annotations
 
@@ -8,17 +8,16 @@ from typing import Any
 
 from attrs import define
 
-from chimera_rules.compiler import program as p
-from chimera_rules.engine.events import Event, Record, events
-from chimera_rules.engine.machine import Machine
+from chimera_rules.backends.python.runtime.chance import seed_key
+from chimera_rules.backends.python.state import State
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.engine.machine import Machine, Runtime
 from chimera_rules.engine.positions import Position
-from chimera_rules.engine.recorder import Recorder
 from chimera_rules.engine.resampling.belief import Belief
 from chimera_rules.engine.resampling.knowledge import Knowledge
-from chimera_rules.engine.runtime import Runtime
-from chimera_rules.engine.runtime.chance import seed_key
-from chimera_rules.engine.sight import REFEREE, Eyes, Viewer
-from chimera_rules.engine.state import State
+from chimera_rules.engine.views.events import Event, Record, events
+from chimera_rules.engine.views.recorder import Recorder
+from chimera_rules.engine.views.viewpoint import REFEREE, Viewer, Viewpoint
 
 # The log up to a resample: its player's if the argument is true, else a spectator's.
 EarlierLog = Callable[[bool], list[Event]]
@@ -31,13 +30,13 @@ class _Origin:
         """What the viewer saw before the game's own history."""
         return []
 
-    def extended(self, records: Sequence[Record], eyes: Eyes, runtime: Runtime) -> EarlierLog:
+    def extended(self, records: Sequence[Record], pov: Viewpoint, runtime: Runtime) -> EarlierLog:
         """The log of a resample that is taken now. It is written out only if someone reads it."""
         count = len(records)
 
         @cache
         def earlier(own: bool) -> list[Event]:
-            reader = eyes if own else Eyes(None, runtime.program)
+            reader = pov if own else Viewpoint(None, runtime.program)
             return self.log(reader.viewer) + list(events(records[:count], reader, runtime))
 
         return earlier
@@ -67,7 +66,7 @@ class Start(_Origin):
 
 
 @define(eq=False)
-class Supposed(_Origin):
+class Resampled(_Origin):
     """A resample. Of the past, nobody is told more than its player knew."""
 
     manual: bool
@@ -94,13 +93,13 @@ class Supposed(_Origin):
 
     def portable(self) -> tuple[Any, ...]:
         logs = {own: self.earlier(own) for own in (False, True)}
-        return "supposed", self.manual, self.position, logs, self.belief, self.public()
+        return "resampled", self.manual, self.position, logs, self.belief, self.public()
 
     @classmethod
     def from_portable(
         cls, manual: bool, position: State, logs: Any, belief: Belief, public: Any
-    ) -> Supposed:
+    ) -> Resampled:
         return cls(manual, position, logs.__getitem__, belief, lambda: public)
 
 
-Origin = Start | Supposed
+Origin = Start | Resampled

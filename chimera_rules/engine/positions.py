@@ -7,14 +7,15 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from chimera_rules.compiler import program as p
+from chimera_rules.backends.python.observer import Observer
+from chimera_rules.backends.python.state import Cards, State, cards_of
 from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.frontend import read_rules, resolver
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.sources import read_text
 from chimera_rules.diagnostics import RulesError, Source, Span, error
-from chimera_rules.engine.build import LOGGED, Build, read_rules, resolver
+from chimera_rules.engine.build import LOGGED, Build
 from chimera_rules.engine.machine import Machine
-from chimera_rules.engine.observer import Observer
-from chimera_rules.engine.sources import read_text
-from chimera_rules.engine.state import Cards, State, cards_of
 from chimera_rules.limits import LARGEST
 from chimera_rules.syntax.text import tidy
 

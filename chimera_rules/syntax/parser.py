@@ -19,8 +19,8 @@ from chimera_rules.diagnostics import MOST_ERRORS, Diagnostic, RulesError, Sourc
 from chimera_rules.limits import Limits
 from chimera_rules.syntax import nodes
 from chimera_rules.syntax.declarations import DeclarationBuilder
-from chimera_rules.syntax.layout import Count, Layout
-from chimera_rules.syntax.mistakes import explain
+from chimera_rules.syntax.errors import explain
+from chimera_rules.syntax.indenter import Count, Indenter
 from chimera_rules.syntax.skipping import without_examples
 
 _OPENERS = (
@@ -128,14 +128,14 @@ def _file(source: Source, entries: list[nodes.Node], tokens: int) -> nodes.File:
 
 def _parse(piece: Span, start: str, limits: Limits, count: Count, text: str | None = None) -> Any:
     text = (text or piece.text).removesuffix("\n") + "\n"
-    layout = Layout(piece.source, piece.start, limits, count)
+    indenter = Indenter(piece.source, piece.start, limits, count)
     parser = _parser().parse_interactive(text, start)
     try:
-        for token in layout.process(parser.lexer_thread.lex(parser.parser_state), text):
+        for token in indenter.process(parser.lexer_thread.lex(parser.parser_state), text):
             parser.feed_token(token)
-        tree = parser.feed_eof(layout.last)
+        tree = parser.feed_eof(indenter.last)
     except UnexpectedInput as failure:
-        raise RulesError(explain(failure, parser, layout, piece)) from None
+        raise RulesError(explain(failure, parser, indenter, piece)) from None
     builder = DeclarationBuilder(piece, lambda inner: _parse(inner, "phrase", limits, count))
     _check_depth(tree, builder, limits)
     return builder.build(tree)

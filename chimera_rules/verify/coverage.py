@@ -7,10 +7,11 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
+from chimera_rules.backends.python.state import State
+from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import Span
-from chimera_rules.engine.build import Build, Rules
-from chimera_rules.engine.state import State
-from chimera_rules.engine.tracer import how_many
+from chimera_rules.engine.build import Build
+from chimera_rules.engine.views.tracer import how_many
 from chimera_rules.verify.lookout import Lookout
 from chimera_rules.verify.outline import Outline, Spot
 

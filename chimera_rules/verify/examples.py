@@ -8,17 +8,18 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from chimera_rules.compiler import program as p
+from chimera_rules.backends.python.runtime.chance import seed_key
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.check.checker import MAIN_STEP
+from chimera_rules.compiler.frontend import Rules
+from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.types import CARDS
 from chimera_rules.diagnostics import Diagnostic, IllegalAction, Label, RulesError, Span, error
-from chimera_rules.engine.action import Action
-from chimera_rules.engine.build import TRACED, Build, Rules
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.actions.refusal import interpret
+from chimera_rules.engine.build import TRACED, Build
 from chimera_rules.engine.positions import Placer
-from chimera_rules.engine.refusal import interpret
-from chimera_rules.engine.runtime.chance import seed_key
-from chimera_rules.engine.view import view_faults
+from chimera_rules.engine.views.view import view_faults
 from chimera_rules.verify.lookout import Lookout
 from chimera_rules.verify.playing import TracedBuild
 

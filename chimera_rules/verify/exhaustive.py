@@ -8,13 +8,13 @@ from random import Random
 
 from attrs import frozen
 
-from chimera_rules.compiler import program as p
+from chimera_rules.backends.python.state import State
+from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import RulesError
-from chimera_rules.engine.action import Action
+from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.build import Build
 from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.origins import Start
-from chimera_rules.engine.state import State
 from chimera_rules.verify.playing import Breach, Trial, fault, inspect, play
 from chimera_rules.verify.shrinking import following
 

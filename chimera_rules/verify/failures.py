@@ -9,11 +9,11 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from chimera_rules.compiler import program as p
+from chimera_rules.compiler.frontend import Rules, read_rules, resolver
+from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import Diagnostic, RulesError, Source
-from chimera_rules.engine.build import Rules, read_rules, resolver
-from chimera_rules.engine.bundle import save_text
 from chimera_rules.engine.origins import Start
+from chimera_rules.engine.saves.format import save_text
 from chimera_rules.syntax import nodes as n
 from chimera_rules.syntax.parser import parse
 from chimera_rules.verify.examples import run_examples

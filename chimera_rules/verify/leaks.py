@@ -6,17 +6,16 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any
 
-from chimera_rules.compiler import program as p
+from chimera_rules.backends.python.state import State
+from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import Diagnostic, IllegalAction, RulesError, Span
-from chimera_rules.engine.action import Action
-from chimera_rules.engine.events import events
-from chimera_rules.engine.game import Game
-from chimera_rules.engine.onlooker import Onlooker
-from chimera_rules.engine.recorder import Recorder
-from chimera_rules.engine.ruleset import Ruleset
-from chimera_rules.engine.sight import Eyes
-from chimera_rules.engine.state import State
-from chimera_rules.engine.tracer import Tracer
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.game import Game, Ruleset
+from chimera_rules.engine.views.evaluator import SafeEvaluator
+from chimera_rules.engine.views.events import events
+from chimera_rules.engine.views.recorder import Recorder
+from chimera_rules.engine.views.tracer import Tracer
+from chimera_rules.engine.views.viewpoint import Viewpoint
 from chimera_rules.verify.playing import Breach, Trial
 
 _SAMPLES = 3
@@ -108,8 +107,8 @@ class _Probe:
 
     def _readings(self, state: State) -> list[Any]:
         """The displays' own values, which are much quicker to compare than views."""
-        sight = Onlooker(self._machine.runtime.sight)
-        unseen = sight.unseen(state, Eyes(self._player, self._program).among)
+        sight = SafeEvaluator(self._machine.runtime.sight)
+        unseen = sight.unseen(state, Viewpoint(self._player, self._program).among)
         seen = [card for card in range(len(self._program.cards)) if not unseen >> card & 1]
         subjects = {"card": seen, "seat": range(self._program.seats), None: [0]}
         displays = self._program.game.displays
@@ -143,7 +142,7 @@ class _Probe:
         recorder.acting(state, move)
         self._machine.advance(state, move)
         recorder.stopped(state)
-        eyes = Eyes(self._player, self._program)
+        eyes = Viewpoint(self._player, self._program)
         return [
             (record.data if record.kind == "score" else None, told)
             for record in recorder.records

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from typing import Any
 
+from chimera_rules.backends.python.runtime.sight import EVERYONE
+from chimera_rules.backends.python.state import Cards, State
 from chimera_rules.diagnostics import Diagnostic, RulesError
-from chimera_rules.engine.recorder import Recorder
-from chimera_rules.engine.runtime import Runtime
-from chimera_rules.engine.sight import EVERYONE
-from chimera_rules.engine.state import Cards, State
+from chimera_rules.engine.machine import Runtime
+from chimera_rules.engine.views.recorder import Recorder
 from chimera_rules.limits import LARGEST
 
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from attrs import evolve, fields, frozen
 
+from chimera_rules.compiler.frontend import Rules, read_rules, resolver
 from chimera_rules.diagnostics import Source, Span
-from chimera_rules.engine.build import Rules, read_rules, resolver
 from chimera_rules.syntax import nodes as n
 from chimera_rules.syntax.parser import parse
 from chimera_rules.syntax.walk import children, words

@@ -10,8 +10,9 @@ from multiprocessing import get_context
 
 from attrs import frozen
 
+from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import RulesError
-from chimera_rules.engine.build import Build, Rules
+from chimera_rules.engine.build import Build
 from chimera_rules.verify.examples import Outcome, run_example
 from chimera_rules.verify.mutants import SWITCH, Mutant, mutants, mutated
 from chimera_rules.verify.playing import play

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 
 from attrs import Factory, define
 
+from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import Span
-from chimera_rules.engine.build import Rules
 from chimera_rules.syntax import nodes as n
 from chimera_rules.syntax.walk import children, words
 

@@ -6,15 +6,15 @@ from random import Random
 
 from attrs import Factory, define, frozen
 
-from chimera_rules.compiler import program as p
+from chimera_rules.backends.python.runtime.chance import seed_key
+from chimera_rules.backends.python.state import State, cards_of
 from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import Diagnostic, RulesError
-from chimera_rules.engine.action import Action
+from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.build import SILENT, TRACED, Build, Levels
 from chimera_rules.engine.machine import Machine
-from chimera_rules.engine.runtime.chance import seed_key
-from chimera_rules.engine.state import State, cards_of
-from chimera_rules.engine.view import view_faults
+from chimera_rules.engine.views.view import view_faults
 from chimera_rules.verify.lookout import Lookout
 from chimera_rules.verify.styles import Chooser
 

@@ -10,11 +10,11 @@ from math import prod
 from typing import Any
 
 from chimera_rules.compiler import options
+from chimera_rules.compiler.frontend import Rules
 from chimera_rules.compiler.lower.fold import Folder
 from chimera_rules.compiler.lower.pack import Pack
 from chimera_rules.compiler.types import Type
 from chimera_rules.diagnostics import RulesError
-from chimera_rules.engine.build import Rules
 
 # Option values as `load` takes them. An option that is left out has its default.
 Setting = dict[str, object]

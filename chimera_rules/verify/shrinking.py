@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from random import Random
 
 from chimera_rules.diagnostics import RulesError
-from chimera_rules.engine.action import Action
+from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.build import Build
 from chimera_rules.verify.leaks import find_leak
 from chimera_rules.verify.playing import Trial, play, play_on

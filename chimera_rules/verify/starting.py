@@ -6,10 +6,10 @@ from collections.abc import Iterable
 
 from attrs import frozen
 
+from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import Diagnostic, RulesError
-from chimera_rules.engine.build import Rules
 from chimera_rules.engine.origins import Start
-from chimera_rules.engine.view import view_faults
+from chimera_rules.engine.views.view import view_faults
 from chimera_rules.verify.lookout import Lookout
 from chimera_rules.verify.playing import TracedBuild
 from chimera_rules.verify.settings import Setting

@@ -6,8 +6,7 @@ import hypothesis
 from hypothesis import strategies as st
 
 from chimera_rules.diagnostics import error
-from chimera_rules.engine.game import Game
-from chimera_rules.engine.ruleset import Ruleset
+from chimera_rules.engine.game import Game, Ruleset
 from chimera_rules.verify.playing import LONGEST_MATCH
 from chimera_rules.verify.styles import STYLES, Plan
 

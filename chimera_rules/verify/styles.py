@@ -7,8 +7,8 @@ from random import Random
 
 from attrs import frozen
 
-from chimera_rules.engine.action import Action
-from chimera_rules.engine.state import Memo
+from chimera_rules.backends.python.memo import Memo
+from chimera_rules.engine.actions.action import Action
 
 Style = Callable[[Sequence[Action]], Action]
 # Takes the legal moves and the player who is to choose among them.

@@ -8,8 +8,9 @@ from functools import cached_property
 from attrs import evolve
 
 from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import RulesError
-from chimera_rules.engine.build import Build, Rules
+from chimera_rules.engine.build import Build
 from chimera_rules.verify.examples import Outcome, run_examples
 from chimera_rules.verify.playing import TracedBuild
 from chimera_rules.verify.settings import Setting, resolved

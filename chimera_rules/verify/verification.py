@@ -8,12 +8,12 @@ from typing import Any
 
 from attrs import Factory, define
 
-from chimera_rules.compiler import program as p
+from chimera_rules.compiler.frontend import Rules, read_rules, resolver
+from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import RulesError, error
-from chimera_rules.engine.action import Action
-from chimera_rules.engine.build import Rules, read_rules, resolver
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.game import Ruleset
 from chimera_rules.engine.loader import Loader
-from chimera_rules.engine.ruleset import Ruleset
 from chimera_rules.verify.coverage import Coverage, Watcher
 from chimera_rules.verify.examples import Outcome, run_example
 from chimera_rules.verify.exhaustive import Walk, walk

@@ -10,7 +10,7 @@ from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.sight import REFEREE, Viewer
+from chimera_rules.engine.views.viewpoint import REFEREE, Viewer
 from chimera_rules.web import errors, models
 from chimera_rules.web.film import story
 from chimera_rules.web.library import Choice

@@ -10,17 +10,17 @@ from typing import Any
 
 from attrs import frozen
 
-from chimera_rules.compiler import program as p
+from chimera_rules.backends.python.runtime.sight import EVERYONE
+from chimera_rules.backends.python.state import Cards, State
+from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine.build import LOGGED, TRACED
-from chimera_rules.engine.events import events
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.machine import Machine
-from chimera_rules.engine.runtime import Runtime
-from chimera_rules.engine.sight import EVERYONE, Eyes, Viewer
-from chimera_rules.engine.state import Cards, State
-from chimera_rules.engine.tracer import Tracer
-from chimera_rules.engine.view import View
+from chimera_rules.engine.machine import Machine, Runtime
+from chimera_rules.engine.views.events import events
+from chimera_rules.engine.views.tracer import Tracer
+from chimera_rules.engine.views.view import View
+from chimera_rules.engine.views.viewpoint import Viewer, Viewpoint
 
 Data = dict[str, Any]
 
@@ -112,7 +112,7 @@ def story(
     witness = game._follow(("film", trace), TRACED if trace else LOGGED, lambda m: _Film(m.runtime))
     film, machine = witness.recorder, game._machine
     assert isinstance(film, _Film)
-    eyes = Eyes(viewer, machine.program)
+    eyes = Viewpoint(viewer, machine.program)
 
     def told(number: int, stop: int) -> list[Data]:
         records = film.records[film.ends[number - 1] if number else 0 : stop]

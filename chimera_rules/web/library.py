@@ -14,11 +14,12 @@ from typing import Any
 from attrs import frozen
 from watchfiles import awatch
 
+from chimera_rules.compiler.frontend import Rules
+from chimera_rules.compiler.sources import SUFFIX, bundled_headers
 from chimera_rules.diagnostics import Diagnostic, RulesError, Source, did_you_mean, error
-from chimera_rules.engine.build import Build, Rules
+from chimera_rules.engine.build import Build
+from chimera_rules.engine.game import Ruleset
 from chimera_rules.engine.loader import Loader
-from chimera_rules.engine.ruleset import Ruleset
-from chimera_rules.engine.sources import SUFFIX, bundled_headers
 
 # In milliseconds: how long an editor may take over writing a file, and a wait for no change.
 _SETTLING = 150

@@ -5,16 +5,16 @@ from __future__ import annotations
 from functools import cache
 from typing import Any
 
-from chimera_rules.compiler import program as p
+from chimera_rules.backends.python.runtime.chance import scrambled
+from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.types import CARDS
-from chimera_rules.engine.action import Action
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.actions.refusal import barred_cards
 from chimera_rules.engine.build import TRACED
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.recorder import named_cards
-from chimera_rules.engine.refusal import barred_cards
-from chimera_rules.engine.runtime.chance import scrambled
-from chimera_rules.engine.sight import Viewer
-from chimera_rules.engine.view import arrangement
+from chimera_rules.engine.views.recorder import named_cards
+from chimera_rules.engine.views.view import arrangement
+from chimera_rules.engine.views.viewpoint import Viewer
 
 Data = dict[str, Any]
 Spot = tuple[str, int]

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.sight import Viewer
+from chimera_rules.engine.views.viewpoint import Viewer
 from chimera_rules.web.bots import Bots
 from chimera_rules.web.table import Table
 

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from attrs import asdict, evolve, frozen
 
 from chimera_rules.diagnostics import error
-from chimera_rules.engine.sight import REFEREE, Viewer
+from chimera_rules.engine.views.viewpoint import REFEREE, Viewer
 from chimera_rules.web.library import Choice
 
 Means = Literal["cards", "trace", "save", "fault", "seed", "undo", "rules", "link"]

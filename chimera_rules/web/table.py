@@ -8,11 +8,10 @@ from typing import Any
 from attrs import asdict, evolve
 
 from chimera_rules.diagnostics import Diagnostic, IllegalAction, RulesError, error
-from chimera_rules.engine.bundle import describe
-from chimera_rules.engine.game import Game
+from chimera_rules.engine.game import Game, Ruleset
 from chimera_rules.engine.origins import Start
-from chimera_rules.engine.ruleset import Ruleset
-from chimera_rules.engine.sight import REFEREE, Viewer
+from chimera_rules.engine.saves.format import describe
+from chimera_rules.engine.views.viewpoint import REFEREE, Viewer
 from chimera_rules.web.errors import for_players
 from chimera_rules.web.offer import offer
 from chimera_rules.web.setups import Cut, Disclosure, Means, Setup
@@ -145,9 +144,9 @@ class Table:
             # The message itself might name a hidden card.
             raise error("rules-fault", _FAULT) from None
         # The log is written by replaying, which need not begin again.
-        replays = self.game._witnesses
+        replays = self.game._replays
         self._advance(game, None if chosen else self.setup.cut)
-        game._witnesses, self.faults = replays, ()
+        game._replays, self.faults = replays, ()
         if chosen:
             self._notice = None
 

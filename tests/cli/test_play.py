@@ -218,7 +218,7 @@ def test_watching_shows_every_hand_and_a_seed_repeats_the_game(cli):
 
 
 def test_the_default_seed_is_used_but_never_shown(cli, monkeypatch):
-    monkeypatch.setattr("chimera_rules.engine.ruleset.new_seed", lambda: 987654321)
+    monkeypatch.setattr("chimera_rules.engine.game.new_seed", lambda: 987654321)
     out = cli("play", "hyperchimera", "--trace").out
     assert _hands(cr.load("hyperchimera").new_game(seed=987654321))[0] <= _cards_in(out)
     assert "987654321" not in out

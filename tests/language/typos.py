@@ -6,9 +6,10 @@ from string import ascii_lowercase
 from typing import NamedTuple
 
 import chimera_rules as cr
+from chimera_rules.compiler.frontend import read_rules
+from chimera_rules.compiler.sources import Sources, bundled_names
 from chimera_rules.diagnostics import Source
-from chimera_rules.engine.build import Build, read_rules
-from chimera_rules.engine.sources import Sources, bundled_names
+from chimera_rules.engine.build import Build
 from chimera_rules.limits import Limits
 from chimera_rules.syntax.parser import parse
 

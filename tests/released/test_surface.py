@@ -14,7 +14,7 @@ import chimera_rules as cr
 from chimera_rules import cli, resources
 from chimera_rules.compiler.check.names import ATTRIBUTES, BUILT_IN
 from chimera_rules.compiler.check.scope import RESERVED
-from chimera_rules.engine.sources import Sources, bundled_names
+from chimera_rules.compiler.sources import Sources, bundled_names
 from chimera_rules.limits import Limits
 from chimera_rules.web.library import Library
 from chimera_rules.web.lobby import Lobby

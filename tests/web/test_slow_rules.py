@@ -8,7 +8,7 @@ import httpx
 import pytest
 
 import chimera_rules as cr
-from chimera_rules.engine import saves
+from chimera_rules.engine import loader
 from chimera_rules.limits import Limits
 from chimera_rules.web import film
 from chimera_rules.web.library import Library
@@ -100,7 +100,7 @@ def is_slow(game, *_):
 def test_while_saves_are_opened(tmp_path, monkeypatch):
     async def run():
         async with serving(tmp_path) as http:
-            hold = Hold(monkeypatch, saves, "restore", lambda *_: True)
+            hold = Hold(monkeypatch, loader, "restore_save", lambda *_: True)
             return await hold.while_others_play(http, [post_save(http) for _ in range(MANY)], 2)
 
     assert {answer.status_code for answer in asyncio.run(run())} == {201}
@@ -134,7 +134,7 @@ def test_while_a_game_comes_back_from_the_store(tmp_path, monkeypatch):
         async with serving(tmp_path) as http:
             opened = good(await post_save(http))
         async with serving(tmp_path) as http:
-            hold = Hold(monkeypatch, saves, "restore", lambda *_: True)
+            hold = Hold(monkeypatch, loader, "restore_save", lambda *_: True)
             moves = [Match(http, opened).post(0, 0, "wait") for _ in range(2)]
             return await hold.while_others_play(http, moves, 1)
 

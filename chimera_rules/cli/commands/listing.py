@@ -7,8 +7,8 @@ from typing import Any
 from chimera_rules.cli import options
 from chimera_rules.cli.output import Screen, plain
 from chimera_rules.compiler.options import choices
+from chimera_rules.compiler.sources import bundled_headers
 from chimera_rules.diagnostics import listing
-from chimera_rules.engine.sources import bundled_headers
 from chimera_rules.verify.settings import player_counts
 
 

@@ -13,8 +13,8 @@ import typer
 from chimera_rules.cli import options, template
 from chimera_rules.cli.files import accessing
 from chimera_rules.cli.output import Screen, plain
+from chimera_rules.compiler.sources import SUFFIX
 from chimera_rules.diagnostics import Source, error, printable
-from chimera_rules.engine.sources import SUFFIX
 from chimera_rules.limits import Limits
 from chimera_rules.syntax.parser import parse
 from chimera_rules.syntax.text import tidy

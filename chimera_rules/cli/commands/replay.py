@@ -13,7 +13,7 @@ from chimera_rules.cli.files import SaveFile
 from chimera_rules.cli.output import Screen, counted, plain
 from chimera_rules.diagnostics import error
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.sight import REFEREE, Viewer
+from chimera_rules.engine.views.viewpoint import REFEREE, Viewer
 
 Save = Annotated[Path, typer.Argument(metavar="FILE", help="A saved game.")]
 Player = Annotated[

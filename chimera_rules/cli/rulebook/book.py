@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from chimera_rules.backends.python.formatter import title
 from chimera_rules.cli.output import counted
 from chimera_rules.cli.rulebook import pack
 from chimera_rules.cli.rulebook.course import Course
@@ -13,8 +14,7 @@ from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.link import Linked
 from chimera_rules.compiler.options import choices
 from chimera_rules.diagnostics import listing
-from chimera_rules.engine.ruleset import Ruleset
-from chimera_rules.engine.words import title
+from chimera_rules.engine.game import Ruleset
 from chimera_rules.syntax import nodes as n
 from chimera_rules.verify.settings import as_flags
 

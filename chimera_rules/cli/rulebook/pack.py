@@ -10,9 +10,9 @@ from chimera_rules.cli.rulebook.page import Block, Item, Paragraph
 from chimera_rules.cli.rulebook.quoting import spoken
 from chimera_rules.compiler.link import Linked
 from chimera_rules.diagnostics import listing
-from chimera_rules.engine.ruleset import Ruleset
-from chimera_rules.engine.sight import REFEREE
-from chimera_rules.engine.view import printed_cards
+from chimera_rules.engine.game import Ruleset
+from chimera_rules.engine.views.view import printed_cards
+from chimera_rules.engine.views.viewpoint import REFEREE
 from chimera_rules.syntax import nodes as n
 
 Data = dict[str, Any]

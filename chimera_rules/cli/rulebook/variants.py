@@ -6,8 +6,8 @@ from typing import Any
 
 from chimera_rules.cli.rulebook.page import Block, Item, Paragraph, Quote, Section
 from chimera_rules.cli.rulebook.quoting import quoted
+from chimera_rules.compiler.frontend import Rules
 from chimera_rules.compiler.link import PRELUDE, Linked
-from chimera_rules.engine.build import Rules
 from chimera_rules.syntax import nodes as n
 
 Data = dict[str, Any]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from chimera_rules.cli.terminal.scene import Scene
 from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine.game import CHANCE, Game
-from chimera_rules.engine.sight import REFEREE
+from chimera_rules.engine.views.viewpoint import REFEREE
 
 _DRAW = "Which card comes from "
 _LONGEST_DEAL = 120

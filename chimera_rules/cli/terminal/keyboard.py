@@ -13,7 +13,7 @@ from chimera_rules.cli.terminal.menu import Menu
 from chimera_rules.cli.terminal.paint import Lines, Painter
 from chimera_rules.cli.terminal.reading import MoveReader, Reply
 from chimera_rules.cli.terminal.scene import Scene
-from chimera_rules.engine.action import Action
+from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import CHANCE, Game
 from chimera_rules.syntax.text import compose
 

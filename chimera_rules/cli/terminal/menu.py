@@ -12,7 +12,7 @@ from rich.text import Text
 from chimera_rules.cli.output import plain
 from chimera_rules.cli.terminal.paint import Lines, Painter, across, flush_right, widest
 from chimera_rules.cli.terminal.scene import Scene
-from chimera_rules.engine.action import Action
+from chimera_rules.engine.actions.action import Action
 
 _FEW_MOVES = 20
 _MOST_OF_AN_ACTION = 40

@@ -9,7 +9,7 @@ from itertools import zip_longest
 from rich.text import Text
 
 from chimera_rules.cli.output import Screen, plain
-from chimera_rules.engine.ruleset import Ruleset
+from chimera_rules.engine.game import Ruleset
 
 Lines = list[Text]
 

@@ -10,7 +10,7 @@ from attrs import frozen
 
 from chimera_rules.cli.terminal.menu import Entry, Menu
 from chimera_rules.diagnostics import IllegalAction
-from chimera_rules.engine.action import Action
+from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import Game
 
 _NUMBER = re.compile(r"(#?) *(-?[0-9]{1,19})")

@@ -18,9 +18,9 @@ from chimera_rules.cli.terminal.narration import in_sight, narration
 from chimera_rules.cli.terminal.paint import Lines, Painter
 from chimera_rules.cli.terminal.scene import Data, Scene
 from chimera_rules.diagnostics import RulesError
-from chimera_rules.engine.action import Action
+from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import CHANCE, Game
-from chimera_rules.engine.sight import REFEREE, Viewer
+from chimera_rules.engine.views.viewpoint import REFEREE, Viewer
 
 _FORMALITIES = ("pass", "done")
 # When nobody has been asked for this many moves, the story so far is told.

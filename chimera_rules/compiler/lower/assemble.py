@@ -6,8 +6,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from chimera_rules.compiler import program as p
 from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.lower import legality, routines
 from chimera_rules.compiler.lower.body import Unit
 from chimera_rules.compiler.lower.fold import Folder

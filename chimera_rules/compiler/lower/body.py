@@ -7,10 +7,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from chimera_rules.compiler import ir
 from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir.program import Program, Shape, Site, Slot
 from chimera_rules.compiler.lower.fold import Folder
-from chimera_rules.compiler.program import Program, Shape, Site, Slot
 from chimera_rules.compiler.types import Type
 from chimera_rules.diagnostics import Span
 

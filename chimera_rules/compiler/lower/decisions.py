@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from chimera_rules.compiler import ir
-from chimera_rules.compiler import program as p
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler.ir import STATE, prim
+from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.ir.nodes import STATE, prim
 from chimera_rules.compiler.lower import legality, routines, values
 from chimera_rules.compiler.lower.body import Body, card_tag
 from chimera_rules.compiler.types import SEAT

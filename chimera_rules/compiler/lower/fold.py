@@ -11,7 +11,7 @@ from attrs import evolve
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.lower.pack import Pack
 from chimera_rules.compiler.lower.ranges import ANY, ARITHMETIC, Ranges, case_rows, inside
-from chimera_rules.compiler.operations import PURE
+from chimera_rules.compiler.pure import PURE
 from chimera_rules.compiler.types import BOOL, CARD, Type
 from chimera_rules.diagnostics import RulesError, Span, error
 from chimera_rules.limits import Limits

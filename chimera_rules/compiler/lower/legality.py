@@ -8,10 +8,10 @@ from contextlib import ExitStack, contextmanager
 from itertools import product
 from typing import Any
 
-from chimera_rules.compiler import ir
-from chimera_rules.compiler import program as p
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler.ir import STATE, prim
+from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.ir.nodes import STATE, prim
 from chimera_rules.compiler.lower import masks, queries, routines, values
 from chimera_rules.compiler.lower.body import Body, Unit
 from chimera_rules.compiler.lower.ranges import ANY, Range

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from itertools import pairwise
 
-from chimera_rules.compiler import ir
-from chimera_rules.compiler import program as p
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler.ir import prim
+from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.ir.nodes import prim
 from chimera_rules.compiler.lower import tabulate, values
 from chimera_rules.compiler.lower.body import Body
 from chimera_rules.diagnostics import Span

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from chimera_rules.compiler import ir
-from chimera_rules.compiler import program as p
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler.ir import STATE, prim
+from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.ir.nodes import STATE, prim
 from chimera_rules.compiler.lower import chance, masks, values
 from chimera_rules.compiler.lower.body import Body, offset
 from chimera_rules.compiler.lower.fold import CHANGING

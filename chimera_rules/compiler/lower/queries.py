@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from chimera_rules.compiler import ir
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler.ir import prim
+from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir.nodes import prim
 from chimera_rules.compiler.lower import masks, tabulate, values
 from chimera_rules.compiler.lower.body import Body, card_tag
 from chimera_rules.limits import LARGEST, SMALLEST

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from chimera_rules.compiler import ir
 from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.lower import masks, statements, values
 from chimera_rules.compiler.lower.body import Body, Unit
 

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from chimera_rules.compiler import ir
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler.ir import STATE, prim
+from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir.nodes import STATE, prim
 from chimera_rules.compiler.lower import chance, decisions, moves, routines, values
 from chimera_rules.compiler.lower.body import Body
 from chimera_rules.compiler.types import NUMBER

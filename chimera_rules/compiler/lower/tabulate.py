@@ -12,9 +12,9 @@ import math
 
 from attrs import evolve, frozen
 
-from chimera_rules.compiler import ir
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler.ir import prim
+from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir.nodes import prim
 from chimera_rules.compiler.lower import masks, queries, values
 from chimera_rules.compiler.lower.body import Body
 from chimera_rules.compiler.lower.ranges import ARITHMETIC, Range

@@ -6,14 +6,14 @@ from collections.abc import Callable
 from functools import reduce
 from typing import Any
 
-from chimera_rules.compiler import ir
-from chimera_rules.compiler import program as p
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler.ir import STATE, prim
+from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.ir.nodes import STATE, prim
 from chimera_rules.compiler.lower import chance, legality, masks, queries, routines
 from chimera_rules.compiler.lower.body import Body, card_tag, offset
 from chimera_rules.compiler.lower.ranges import ANY, ARITHMETIC, case_rows, inside
-from chimera_rules.compiler.operations import rotate
+from chimera_rules.compiler.pure import rotate
 from chimera_rules.diagnostics import Span
 
 _DIRECT = {"lt": "lt", "le": "le", "not": "not", "union": "bor", "list": "tuple"}

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from chimera_rules.compiler import ir
-from chimera_rules.compiler.program import Program
+from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir.program import Program
 
 # Costs are in IR nodes. A unit of work is about a microsecond.
 _NODES_A_UNIT = 32

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from attrs import Factory, define, frozen
 
-from chimera_rules.engine.action import Action
-from chimera_rules.engine.state import Cards, State
+from chimera_rules.backends.python.state import Cards, State
+from chimera_rules.engine.actions.action import Action
 
 
 @define(eq=False)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from chimera_rules.engine.runtime.chance import random_words
-from chimera_rules.engine.state import State, cards_of
+from chimera_rules.backends.python.runtime.chance import random_words
+from chimera_rules.backends.python.state import State, cards_of
 
 # Filling the choosiest slots first favours some deals. This many swaps a slot evens that out.
 _SWAPS = 3

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from chimera_rules.compiler import program as p
+from chimera_rules.backends.python.state import State, cards_of
+from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import RulesError
-from chimera_rules.engine.action import Action
+from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.machine import Machine
-from chimera_rules.engine.resampling.allowance import Allowance
-from chimera_rules.engine.state import State, cards_of
+from chimera_rules.engine.resampling.budget import Budget
 
 
 def infer(
@@ -17,7 +17,7 @@ def infer(
     zone: int,
     known: int,
     possible: int,
-    allowance: Allowance,
+    budget: Budget,
 ) -> tuple[int, int]:
     """The cards that the zone cannot have held, and those of which it must have held one.
 
@@ -29,14 +29,14 @@ def infer(
     trial[p.OBSERVER] = None
 
     def allows(extra: int) -> bool | None:
-        if not allowance:
+        if not budget:
             return None
         trial[zone] = known | extra
         if ordered:
             trial[zone + program.zone_count] = cards_of(known | extra)
-            allowance.left -= known.bit_count() >> 2
+            budget.left -= known.bit_count() >> 2
         try:
-            found = allowance.pay(machine.call, trial, candidates, state[p.SEAT])
+            found = budget.pay(machine.call, trial, candidates, state[p.SEAT])
         except RulesError:
             return None
         return (
@@ -50,7 +50,7 @@ def infer(
     if alone is None or (alone and one_card and allows(possible)):
         return 0, 0
     changes = sum(1 << card for card in cards_of(possible) if allows(1 << card) is (not alone))
-    if not allowance:
+    if not budget:
         return 0, 0
     # A rule about the hand as a whole can make such trials mislead. The real hand shows that up.
     held = state[zone] & ~known

@@ -8,20 +8,20 @@ from typing import Any
 
 from attrs import evolve
 
-from chimera_rules.compiler import program as p
+from chimera_rules.backends.python.state import State, cards_of
+from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import RulesError
-from chimera_rules.engine.action import Action
-from chimera_rules.engine.events import Record, cards_seen, events
+from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.machine import Machine
-from chimera_rules.engine.recorder import Recorder
-from chimera_rules.engine.resampling.allowance import Allowance
 from chimera_rules.engine.resampling.belief import Belief, Run
+from chimera_rules.engine.resampling.budget import Budget
+from chimera_rules.engine.resampling.counterfactuals import Counterfactuals
 from chimera_rules.engine.resampling.inference import infer
-from chimera_rules.engine.resampling.rehearsal import Rehearsal
 from chimera_rules.engine.resampling.relabel import Relabeller
 from chimera_rules.engine.resampling.slots import Slots
-from chimera_rules.engine.sight import Eyes
-from chimera_rules.engine.state import State, cards_of
+from chimera_rules.engine.views.events import Record, cards_seen, events
+from chimera_rules.engine.views.recorder import Recorder
+from chimera_rules.engine.views.viewpoint import Viewpoint
 
 _MOST_SECRETS = 32
 # In catching up with a long game, the rules are asked about this many of its last moves.
@@ -31,10 +31,10 @@ _RECENT = 1_000
 class Knowledge(Recorder):
     """It is to follow `moves` moves, and then more after each `renew`."""
 
-    def __init__(self, machine: Machine, eyes: Eyes, moves: int) -> None:
+    def __init__(self, machine: Machine, pov: Viewpoint, moves: int) -> None:
         super().__init__(machine.runtime)
         self._machine = machine
-        self._eyes = eyes
+        self._pov = pov
         self._relabeller = Relabeller(machine)
         self._slots = self._all_known()
         self._secrets: list[Run] = []
@@ -49,12 +49,12 @@ class Knowledge(Recorder):
         self._draws: list[Any] = []
         # A move's consequences wait until it is known whether the player saw the move.
         self._consequences: list[Callable[[], None]] = []
-        self._rehearsal: Rehearsal | None = None
+        self._counterfactuals: Counterfactuals | None = None
         self.renew(moves)
 
     def renew(self, moves: int) -> None:
         self._sight.left = self._program.limits.log_work
-        self._allowance = Allowance(self._program.limits)
+        self._budget = Budget(self._program.limits)
         self._to_come = moves
 
     def _run_out(self, failure: RulesError) -> None:
@@ -67,14 +67,14 @@ class Knowledge(Recorder):
         return self._belief(self._slots, self._secrets, self._doubtful)
 
     def _belief(self, slots: Slots, secrets: Sequence[Run], doubtful: int) -> Belief:
-        viewer = self._eyes.viewer
+        viewer = self._pov.viewer
         player = viewer if isinstance(viewer, int) else None
         return Belief(player, tuple(slots.masks), tuple(secrets), doubtful)
 
     def adopt(self, belief: Belief, public: Callable[[], Sequence[int]]) -> None:
         """Any other player than the belief's starts from what a spectator knew."""
         self._doubtful = belief.doubtful
-        if belief.player == self._eyes.viewer:
+        if belief.player == self._pov.viewer:
             self._slots.masks, self._secrets = list(belief.slots), list(belief.secrets)
             return
         self._slots.masks = list(public())
@@ -85,7 +85,10 @@ class Knowledge(Recorder):
         super().restart(state)
         self._state, self._slots = state, self._all_known()
         self._run, self._secrets, self._consequences = None, [], []
-        cards, hidden = self._program.cards, cards_of(self._sight.unseen(state, self._eyes.among))
+        cards, hidden = (
+            self._program.cards,
+            cards_of(self._sight.unseen(state, self._pov.among)),
+        )
         for owner in {cards[card].owner for card in hidden}:
             self._slots.mix(tuple(card for card in hidden if cards[card].owner == owner))
 
@@ -110,24 +113,24 @@ class Knowledge(Recorder):
         if run and self._to_come < _RECENT:
             if run.move and self._saw_all_of(run.move):
                 self._learn_from(run.before, run.move)
-            self._rehearsal = self._rehearse(run)
+            self._counterfactuals = self._counterfactuals_of(run)
         for consequence in self._consequences:
             consequence()
         self._look(state)
         if run:
             self._note_marks(run.before, state)
-        self._consequences, self._rehearsal = [], None
+        self._consequences, self._counterfactuals = [], None
         if run and run.addresses:
             self._keep(run, state)
         if self._secrets:
             places = self._program.places
-            self._forget(lambda at: self._eyes.among(self._sight.audience(state, places[at])))
+            self._forget(lambda at: self._pov.among(self._sight.audience(state, places[at])))
 
     def _reveal(self, slots: Slots, card: int, zone: int, pool: int) -> None:
         slots.reveal(card, None if self._program.is_ordered(zone) else pool)
 
     def _look(self, state: State) -> None:
-        unseen = self._sight.unseen(state, self._eyes.among)
+        unseen = self._sight.unseen(state, self._pov.among)
         self._spend(len(self._sight.zones) + len(self._program.cards) >> 2)
         for zone in self._sight.zones:
             for card in cards_of(state[zone.address] & ~unseen):
@@ -136,14 +139,14 @@ class Knowledge(Recorder):
     def _saw_all_of(self, move: Action) -> bool:
         action = self._program.shapes[move._kind].action
         return bool(action and not action.secret) and all(
-            map(self._eyes.among, self._named.values())
+            map(self._pov.among, self._named.values())
         )
 
     def _learn_from(self, state: State, move: Action) -> None:
         slots, named = self._slots, self._runtime.mask(self._named)
         for zone in self._sight.zones:
             held = state[zone.address]
-            if zone.index != state[p.SEAT] or self._eyes.among(self._sight.audience(state, zone)):
+            if zone.index != state[p.SEAT] or self._pov.among(self._sight.audience(state, zone)):
                 continue
             known = held & (named | state[p.UP])
             for card in cards_of(known):
@@ -152,32 +155,36 @@ class Knowledge(Recorder):
             possible = slots.possible(others)
             if possible.bit_count() > len(others):
                 lacks, has_one_of = infer(
-                    self._machine, state, move, zone.address, known, possible, self._allowance
+                    self._machine, state, move, zone.address, known, possible, self._budget
                 )
                 slots.exclude(others, lacks)
                 if has_one_of and not self._program.is_ordered(zone.address):
                     slots.single_out(others, has_one_of)
 
-    def _rehearse(self, run: Run) -> Rehearsal:
+    def _counterfactuals_of(self, run: Run) -> Counterfactuals:
         """It costs next to nothing until it is asked a question."""
-        eyes, records, slots = self._eyes, self.records[self._first_record :], self._slots.copy()
+        pov, records, slots = (
+            self._pov,
+            self.records[self._first_record :],
+            self._slots.copy(),
+        )
 
         def belief() -> Belief:
-            for card in cards_seen(records, eyes):
+            for card in cards_seen(records, pov):
                 if zone := self._runtime.location(run.before, card):
                     self._reveal(slots, card, zone, run.before[zone])
             return self._belief(slots, self._secrets, 0)
 
-        named = sum([1 << card for card, to in self._named.items() if eyes.among(to)])
-        return Rehearsal(
-            self._machine, eyes, run, records, self._draws, named, belief, self._allowance
+        named = sum([1 << card for card, to in self._named.items() if pov.among(to)])
+        return Counterfactuals(
+            self._machine, pov, run, records, self._draws, named, belief, self._budget
         )
 
     def _add(
         self, kind: str, audience: int, cards: dict[int, int], *data: Any, size: int = 0
     ) -> None:
         super()._add(kind, audience, cards, *data, size=size)
-        if not self._eyes.among(audience) or kind not in ("move", "turn", "show", "shuffle"):
+        if not self._pov.among(audience) or kind not in ("move", "turn", "show", "shuffle"):
             return
         state, later = self._state, self._consequences.append
         if kind == "shuffle":
@@ -210,7 +217,7 @@ class Knowledge(Recorder):
 
     def _moved(self, record: Record, pool: int, up: int) -> None:
         (cards, source, target), slots = record.data, self._slots
-        seen = self._runtime.mask(card for card in cards if self._eyes.among(record.cards[card]))
+        seen = self._runtime.mask(card for card in cards if self._pov.among(record.cards[card]))
         self._shown(seen | pool & up, source, pool, in_place=True)
         moved, doubtful = self._runtime.mask(cards), self._doubtful
         self._doubtful &= ~moved
@@ -219,9 +226,9 @@ class Knowledge(Recorder):
             return
         self._spend(pool.bit_count())
         if unseen != pool:
-            followed = slots.certain(pool) & ~doubtful if self._rehearsal else 0
-            if followed and self._rehearsal:
-                followed = self._rehearsal.sure_to_move_or_stay(record, followed)
+            followed = slots.certain(pool) & ~doubtful if self._counterfactuals else 0
+            if followed and self._counterfactuals:
+                followed = self._counterfactuals.sure_to_move_or_stay(record, followed)
             self._shown(followed, source, pool, in_place=True)
             slots.mix(cards_of(pool & ~followed))
         if self._program.is_ordered(target):
@@ -232,18 +239,18 @@ class Knowledge(Recorder):
         self._spend(self._relabeller.work(state))
         if not (marked := self._relabeller.newly_marked(before, state)):
             return
-        unseen = self._sight.unseen(state, self._eyes.among)
+        unseen = self._sight.unseen(state, self._pov.among)
         for zone in self._sight.zones:
             pool = state[zone.address] & unseen
             if marked & pool not in (0, pool) and not self._program.is_ordered(zone.address):
                 known = self._slots.certain(pool) & ~self._doubtful
-                if known and self._rehearsal:
-                    known &= ~self._rehearsal.sure_to_be_marked_or_not(marked, known)
+                if known and self._counterfactuals:
+                    known &= ~self._counterfactuals.sure_to_be_marked_or_not(marked, known)
                 self._doubtful |= known
 
     def setting(self, state: State, address: int, value: Any) -> None:
         super().setting(state, address, value)
-        if self._run and not self._eyes.among(
+        if self._run and not self._pov.among(
             self._sight.audience(state, self._program.places[address])
         ):
             self._spend(len(self._run.addresses) >> 4)
@@ -269,6 +276,6 @@ class Knowledge(Recorder):
         action = self._program.shapes[run.move._kind].action if run.move else None
         run.before[p.OBSERVER] = None
         if (action and action.secret) or state[p.COUNTER] != run.before[p.COUNTER]:
-            told = events(self.records[self._first_record :], self._eyes, self._runtime)
+            told = events(self.records[self._first_record :], self._pov, self._runtime)
             run.seen = list(map(str, told))
         self._secrets = [*self._secrets[1 - _MOST_SECRETS :], run]

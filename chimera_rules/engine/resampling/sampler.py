@@ -6,18 +6,18 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from chimera_rules.compiler import program as p
+from chimera_rules.backends.python.runtime.chance import random_words
+from chimera_rules.backends.python.state import State, cards_of
+from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine.machine import Machine
-from chimera_rules.engine.onlooker import Onlooker
-from chimera_rules.engine.resampling.allowance import Allowance
 from chimera_rules.engine.resampling.belief import Belief
+from chimera_rules.engine.resampling.budget import Budget
 from chimera_rules.engine.resampling.dealing import deal
 from chimera_rules.engine.resampling.relabel import Relabeller
 from chimera_rules.engine.resampling.secrets import redraw
-from chimera_rules.engine.runtime.chance import random_words
-from chimera_rules.engine.sight import Eyes
-from chimera_rules.engine.state import State, cards_of
+from chimera_rules.engine.views.evaluator import SafeEvaluator
+from chimera_rules.engine.views.viewpoint import Viewpoint
 
 _TRIES = 50
 
@@ -36,15 +36,15 @@ class _Bag(NamedTuple):
 class Sampler:
     """A sample depends on the seed and on what the player knows, never on the true cards."""
 
-    def __init__(self, machine: Machine, state: State, belief: Belief, eyes: Eyes) -> None:
+    def __init__(self, machine: Machine, state: State, belief: Belief, pov: Viewpoint) -> None:
         """The machine is one that logs."""
         self._machine = machine
         self._state = state
-        self._eyes = eyes
+        self._pov = pov
         self._belief = belief
         self._slots = belief.slots
         self._relabeller = Relabeller(machine)
-        self._hidden = Onlooker(machine.runtime.sight).unseen(state, eyes.among)
+        self._hidden = SafeEvaluator(machine.runtime.sight).unseen(state, pov.among)
         self._work_a_deal = self._relabeller.work(state) + 4 * self._hidden.bit_count()
         # The true card in each hidden slot, and what could be there instead.
         self._holders: list[int] = []
@@ -81,54 +81,54 @@ class Sampler:
             place = slice(len(self._holders), len(self._holders) + len(cards))
             self._bags.append(_Bag(place, others, len({marks[card] for card in others}) > 1))
 
-    def _showing(self, state: State, allowance: Allowance) -> list[Any]:
+    def _showing(self, state: State, budget: Budget) -> list[Any]:
         """What the player is shown that the rules work out, and so might depend on hidden cards."""
-        program, sight = self._machine.program, Onlooker(self._machine.runtime.sight)
-        given, shown = sight.left, list[Any]([sight.unseen(state, self._eyes.among)])
-        if state[p.ACTOR] == self._eyes.viewer:
+        program, sight = self._machine.program, SafeEvaluator(self._machine.runtime.sight)
+        given, shown = sight.left, list[Any]([sight.unseen(state, self._pov.among)])
+        if state[p.ACTOR] == self._pov.viewer:
             shown.append(state[p.LEGAL])
         seen = cards_of((1 << len(program.cards)) - 1 & ~self._hidden)
         for display in takewhile(lambda _: sight.left > 0, program.game.displays):
             subjects = {"card": seen, "seat": range(program.seats)}.get(display.per or "", [0])
             shown += [sight.read(state, display, subject) for subject in subjects]
-        allowance.left -= given - sight.left
+        budget.left -= given - sight.left
         return shown
 
-    def _breaking(self, state: State, allowance: Allowance) -> set[object]:
-        sight = Onlooker(self._machine.runtime.sight)
+    def _breaking(self, state: State, budget: Budget) -> set[object]:
+        sight = SafeEvaluator(self._machine.runtime.sight)
         given, invariants = sight.left, self._machine.program.game.invariants
         broken: set[object] = {each for each in invariants if not sight.read(state, each, 0)}
-        allowance.left -= given - sight.left
+        budget.left -= given - sight.left
         return broken
 
     @cached_property
     def _truth(self) -> tuple[list[Any], set[object]]:
-        allowance = Allowance(self._machine.program.limits)
-        return self._showing(self._state, allowance), self._breaking(self._state, allowance)
+        budget = Budget(self._machine.program.limits)
+        return self._showing(self._state, budget), self._breaking(self._state, budget)
 
-    def suppose(self, key: bytes, allowance: Allowance) -> tuple[State, Belief]:
+    def suppose(self, key: bytes, budget: Budget) -> tuple[State, Belief]:
         """A deal that fits what the player knows of the cards, whatever the rules make of it."""
-        return self._suppose(self._machine.fresh(key), allowance)
+        return self._suppose(self._machine.fresh(key), budget)
 
     def sample(self, key: bytes, *, checked: bool) -> tuple[State, Belief]:
         limits, fallback = self._machine.program.limits, None
-        dice, allowance = self._machine.fresh(key + b"resample"), Allowance(limits)
-        for _ in takewhile(lambda _: allowance, range(_TRIES)):
+        dice, budget = self._machine.fresh(key + b"resample"), Budget(limits)
+        for _ in takewhile(lambda _: budget, range(_TRIES)):
             try:
-                state, belief = self._suppose(dice, allowance)
+                state, belief = self._suppose(dice, budget)
             except RulesError:
                 continue
             stuck = state[p.FRAME] and not state[p.LEGAL]
-            if checked and (stuck or self._showing(state, allowance) != self._truth[0]):
+            if checked and (stuck or self._showing(state, budget) != self._truth[0]):
                 continue
             state[p.SEED], state[p.COUNTER] = key + b"future", 0
             fallback = state, belief
             # Every player knows the invariants, so a deal that breaks one is not believable.
-            if not checked or self._breaking(state, allowance) <= self._truth[1]:
+            if not checked or self._breaking(state, budget) <= self._truth[1]:
                 break
         if fallback:
             return fallback
-        if not allowance:
+        if not budget:
             raise limits.exceeded("log_work", None, "Finding another deal takes too long")
         title = "No other deal looks the same to this player."
         hint = (
@@ -136,8 +136,8 @@ class Sampler:
         )
         raise error("leak", title, None, hint)
 
-    def _suppose(self, dice: State, allowance: Allowance) -> tuple[State, Belief]:
-        allowance.left -= self._work_a_deal
+    def _suppose(self, dice: State, budget: Budget) -> tuple[State, Belief]:
+        budget.left -= self._work_a_deal
         dealt = deal(self._masks, self._hidden, dice) or deal(self._loose, self._hidden, dice) or []
         names, slots = list(range(len(self._slots))), list(self._slots)
         for card, known in zip(dealt, self._known, strict=True):
@@ -155,10 +155,8 @@ class Sampler:
                 names[holder] = card
         state = self._relabeller.state(self._state, names)
         machine, secrets = self._machine, self._belief.secrets
-        secrets = redraw(
-            secrets, names, state, dice, self._relabeller, machine, self._eyes, allowance
-        )
-        state[p.LEGAL] = allowance.pay(machine.offer, state)
+        secrets = redraw(secrets, names, state, dice, self._relabeller, machine, self._pov, budget)
+        state[p.LEGAL] = budget.pay(machine.offer, state)
         return state, Belief(
             self._belief.player, tuple(slots), secrets, self._belief.doubtful, names
         )

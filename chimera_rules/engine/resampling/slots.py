@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 from operator import or_
 
-from chimera_rules.engine.state import Cards, cards_of
+from chimera_rules.backends.python.state import Cards, cards_of
 
 
 class Slots:

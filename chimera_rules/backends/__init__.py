@@ -1,0 +1,1 @@
+"""What turns the IR into a running game."""

@@ -1,0 +1,1 @@
+"""The reference back end: an emitter of Python code, and the runtime that the code calls."""

@@ -1,0 +1,307 @@
+"""IR functions as Python functions.
+
+A function that can wait is split into one Python function for each place where it can
+resume. Each takes the state and a frame, and gives back the next frame to run, or None
+once a decision is pending. A frame is a tuple: resume point, calling frame, live values.
+"""
+
+from __future__ import annotations
+
+import ast
+import warnings
+from collections import deque
+from collections.abc import Hashable
+from types import CodeType
+from typing import Any
+
+from attrs import frozen
+
+from chimera_rules.backends.python import expressions as py
+from chimera_rules.backends.python.expressions import AT, Expressions
+from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.ir.flow import CallGraph, Liveness, Vars, with_plain_loops
+
+# How much of the code after a resume point is copied into its function before it jumps.
+# A large program is given less, since its time goes to loading.
+_LONGEST_COPY = 160
+_LONGEST_COPY_IF_LARGE = 40
+_MANY_FUNCTIONS = 80
+
+
+@frozen
+class Point:
+    """`saved` is what its frames hold. Those of a decision have its `site`."""
+
+    function: str
+    saved: tuple[ir.Expr, ...]
+    site: int | None
+
+
+@frozen
+class Compiled:
+    """Point 0 is the bottom of the stack, and point 1 the end of the game.
+
+    The points are the same at every level of observing.
+    """
+
+    code: CodeType
+    imports: dict[str, str]
+    tables: dict[str, ir.Table]
+    constants: dict[str, Any]
+    points: tuple[Point, ...]
+    waiting: frozenset[ir.Function]
+
+
+@frozen(eq=False)
+class _Rest:
+    """What is left to run: `block` from `start` on, and then `outer`."""
+
+    block: ir.Block
+    start: int
+    outer: _Rest | None
+
+
+def emit(program: p.Program, levels: frozenset[str]) -> Compiled:
+    emitter = _Emitter(program, levels)
+    with warnings.catch_warnings():
+        # Unreachable code may index with a constant none, which Python would warn about.
+        warnings.simplefilter("ignore", SyntaxWarning)
+        code = compile(emitter.module(), "<rules>", "exec")
+    values = emitter.values
+    tables = {name: table for table, name in values.tables.items()}
+    waiting = frozenset(emitter.graph.waiting)
+    return Compiled(code, values.imports, tables, values.constants, tuple(emitter.points), waiting)
+
+
+def _assign(target: ast.expr, value: ast.expr) -> ast.stmt:
+    return ast.Assign([target], value, **AT)
+
+
+def _unpack(targets: tuple[ir.Var, ...], value: ast.expr) -> ast.stmt:
+    names = [py.variable(var, store=True) for var in targets]
+    return _assign(names[0] if len(names) == 1 else py.tuple_of(*names, store=True), value)
+
+
+def _if(test: ast.expr, then: list[ast.stmt], otherwise: list[ast.stmt] | None = None) -> ast.stmt:
+    return ast.If(test, then or [ast.Pass(**AT)], otherwise or [], **AT)
+
+
+def _define(name: str, parameters: list[str], body: list[ast.stmt]) -> ast.stmt:
+    args = ast.arguments([], [ast.arg(word, **AT) for word in parameters], None, [], [], None, [])
+    return ast.FunctionDef(name, args, body or [ast.Pass(**AT)], [], **AT)
+
+
+class _Emitter:
+    def __init__(self, program: p.Program, levels: frozenset[str]) -> None:
+        self._program = program
+        self._levels = levels
+        self.graph = CallGraph(program.functions)
+        self.values = Expressions()
+        self.points = [Point("finish", (), None), Point("end", (), None)]
+        self._liveness = Liveness()
+        self._numbers: dict[Hashable, int] = {}
+        self._pending: deque[tuple[Point, ir.Statement | None, _Rest]] = deque()
+        self._waiting = False
+        large = len(program.functions) > _MANY_FUNCTIONS
+        self._longest_copy = _LONGEST_COPY_IF_LARGE if large else _LONGEST_COPY
+
+    def module(self) -> ast.Module:
+        body: list[ast.stmt] = []
+        for function in self._program.functions:
+            body.append(self._function(function))
+            while self._pending:
+                body.append(self._resumption(*self._pending.popleft()))
+        return ast.Module(body, [])
+
+    def _function(self, function: ir.Function) -> ast.stmt:
+        self._waiting = function in self.graph.waiting
+        names = [py.variable(var).id for var in function.parameters]
+        if self._waiting:
+            block = (*with_plain_loops(function.body, self.graph, []), ir.Return())
+            unset = self._liveness.before(block, frozenset()) - set(function.parameters)
+            blanks = [_unpack((var,), py.constant(None)) for var in _in_order(unset)]
+            body = blanks + self._block(block, None)
+        else:
+            body = self._block(function.body, None)
+        if function in self.graph.recursive:
+            body = self._guarded(function, body)
+        return _define(py.function_name(function), ["S", *["caller"] * self._waiting, *names], body)
+
+    def _guarded(self, function: ir.Function, body: list[ast.stmt]) -> list[ast.stmt]:
+        site = py.constant(function.site)
+        if self._waiting:
+            return [
+                ast.Expr(self.values.runtime("check_frames", py.name("caller"), site), **AT),
+                *body,
+            ]
+        enter = ast.Expr(self.values.runtime("descend", py.name("S"), site), **AT)
+        leave = ast.AugAssign(py.slot(p.DEPTH, store=True), ast.Sub(), py.constant(1), **AT)
+        return [enter, ast.Try(body, [], [], [leave], **AT)]
+
+    def _live(self, rest: _Rest | None) -> Vars:
+        if rest is None:
+            return frozenset()
+        return self._liveness.before(rest.block[rest.start :], self._live(rest.outer))
+
+    def _frame(self, key: Hashable, waited: ir.Statement | None, rest: _Rest) -> ast.expr:
+        """A frame that resumes at `rest`, after `waited` has had its result."""
+        if key not in self._numbers:
+            kept: tuple[ir.Expr, ...] = ()
+            live, site = self._live(rest), None
+            if isinstance(waited, ir.Decide):
+                live, kept, site = live - {waited.move, *waited.kept}, waited.kept, waited.site
+            elif isinstance(waited, ir.Invoke):
+                live -= set(waited.results)
+            number = self._numbers[key] = len(self.points)
+            self.points.append(Point(f"r{number}", (*kept, *_in_order(live)), site))
+            self._pending.append((self.points[number], waited, rest))
+        number = self._numbers[key]
+        saved = map(self.values.value, self.points[number].saved)
+        return py.tuple_of(py.constant(number), py.name("caller"), *saved)
+
+    def _resumption(self, point: Point, waited: ir.Statement | None, start: _Rest) -> ast.stmt:
+        unused = py.name("_", store=True)
+        saved = (
+            py.variable(v, store=True) if isinstance(v, ir.Var) else unused for v in point.saved
+        )
+        targets = py.tuple_of(unused, py.name("caller", store=True), *saved, store=True)
+        body, move = [_assign(targets, py.name("frame"))], "move"
+        if isinstance(waited, ir.Decide):
+            move = py.variable(waited.move).id
+            allowance = py.constant(self._program.limits.work)
+            body.append(_assign(py.slot(p.WORK, store=True), allowance))
+        elif isinstance(waited, ir.Invoke) and waited.results:
+            body.append(_unpack(waited.results, py.slot(p.RESULT)))
+        return _define(
+            point.function, ["S", "frame", move], body + self._rest(start, waited is None)
+        )
+
+    def _rest(self, start: _Rest, jumped: bool) -> list[ast.stmt]:
+        out: list[ast.stmt] = []
+        copied = 0
+        rest: _Rest | None = start
+        while rest is not None:
+            for position in range(rest.start, len(rest.block)):
+                statement, here = rest.block[position], _Rest(rest.block, position, rest.outer)
+                first, copied = (
+                    rest is start and position == start.start,
+                    copied + self._size((statement,)),
+                )
+                if copied > self._longest_copy and not (jumped and first):
+                    return [*out, ast.Return(self._frame(("before", statement), None, here), **AT)]
+                out += self._statement(statement, here)
+                if self._ends(statement):
+                    return out
+            rest = rest.outer
+        return out
+
+    def _size(self, block: ir.Block) -> int:
+        """How many statements it comes to. That must not depend on the level of observing."""
+        size = 0
+        for statement in block:
+            if not isinstance(statement, ir.Observed):
+                size += 1 + sum(map(self._size, ir.blocks(statement)))
+            if self._ends(statement):
+                break
+        return size
+
+    def _ends(self, statement: ir.Statement) -> bool:
+        return isinstance(statement, ir.Return | ir.End) or self.graph.waits(statement)
+
+    def _block(self, block: ir.Block, outer: _Rest | None) -> list[ast.stmt]:
+        out: list[ast.stmt] = []
+        for position, statement in enumerate(block):
+            out += self._statement(statement, _Rest(block, position, outer))
+            if self._ends(statement):
+                break
+        return out
+
+    def _statement(self, statement: ir.Statement, here: _Rest) -> list[ast.stmt]:
+        value, after = self.values.value, _Rest(here.block, here.start + 1, here.outer)
+        match statement:
+            case ir.Set():
+                return [_unpack((statement.var,), value(statement.value))]
+            case ir.Observed():
+                return self._observed(statement) if statement.level in self._levels else []
+            case ir.Store():
+                target = py.item(py.name("S"), value(statement.address), store=True)
+                return [_assign(target, value(statement.value))]
+            case ir.If():
+                arms = (self._block(arm, after) for arm in ir.blocks(statement))
+                return [_if(value(statement.condition), *arms)]
+            case ir.Do():
+                return [ast.Expr(value(statement.value), **AT)]
+            case ir.Fill():
+                ends = statement.address, statement.address + len(statement.values)
+                target = py.item(py.name("S"), ast.Slice(*map(py.constant, ends), **AT), store=True)
+                return [_assign(target, self.values.constant(statement.values))]
+            case ir.Charge():
+                return self._charge(statement)
+            case ir.While():
+                return [self._while(statement, here)]
+            case ir.Each():
+                body = self._block(statement.body, None) or [ast.Pass(**AT)]
+                return [
+                    ast.For(
+                        py.variable(statement.var, store=True),
+                        value(statement.items),
+                        body,
+                        [],
+                        **AT,
+                    )
+                ]
+            case ir.Break():
+                return [ast.Break(**AT)]
+            case ir.Invoke():
+                return [self._invoke(statement, after)]
+            case ir.Decide():
+                frame = self._frame(statement, statement, after)
+                return [_assign(py.slot(p.FRAME, store=True), frame), ast.Return(None, **AT)]
+            case ir.End() if self._waiting:
+                return [ast.Return(py.constant((1,)), **AT)]
+            case ir.End():
+                return [ast.Expr(self.values.runtime("end_game"), **AT)]
+        return self._return(statement)
+
+    def _observed(self, statement: ir.Observed) -> list[ast.stmt]:
+        body = self._block(statement.body, None)
+        if statement.site is None:
+            return body
+        guard = self.values.runtime("aside", py.name("S"), py.constant(statement.site))
+        guarded = ast.With([ast.withitem(py.name("x"))], body, **AT)
+        return [_assign(py.name("x", store=True), guard), _if(py.name("x"), [guarded])]
+
+    def _charge(self, statement: ir.Charge) -> list[ast.stmt]:
+        left = ast.BinOp(py.slot(p.WORK), ast.Sub(), self.values.value(statement.amount), **AT)
+        spent = ast.Compare(py.name("x"), [ast.Lt()], [py.constant(0)], **AT)
+        fault = ast.Expr(self.values.runtime("overworked", py.constant(statement.site)), **AT)
+        both = [py.slot(p.WORK, store=True), py.name("x", store=True)]
+        return [ast.Assign(list(both), left, **AT), _if(spent, [fault])]
+
+    def _while(self, statement: ir.While, here: _Rest) -> ast.stmt:
+        condition, body = self.values.value(statement.condition), self._block(statement.body, here)
+        if setup := self._block(statement.setup, None):
+            body = [*setup, _if(condition, [], [ast.Break(**AT)]), *body]
+            condition = py.constant(True)
+        return ast.While(condition, body or [ast.Pass(**AT)], [], **AT)
+
+    def _invoke(self, statement: ir.Invoke, after: _Rest) -> ast.stmt:
+        callee, args = py.function_name(statement.function), map(self.values.value, statement.args)
+        if self.graph.waits(statement):
+            frame = self._frame(statement, statement, after)
+            return ast.Return(py.call(callee, py.name("S"), frame, *args), **AT)
+        result = py.call(callee, py.name("S"), *args)
+        return _unpack(statement.results, result) if statement.results else ast.Expr(result, **AT)
+
+    def _return(self, statement: ir.Return) -> list[ast.stmt]:
+        found = [self.values.value(value) for value in statement.values]
+        result = found[0] if len(found) == 1 else py.tuple_of(*found)
+        if not self._waiting:
+            return [ast.Return(result, **AT)]
+        answer = [_assign(py.slot(p.RESULT, store=True), result)] if found else []
+        return [*answer, ast.Return(py.name("caller"), **AT)]
+
+
+def _in_order(variables: Vars) -> list[ir.Var]:
+    return sorted(variables, key=lambda var: var.number)

@@ -1,0 +1,104 @@
+"""Values as text and as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.types import Type
+from chimera_rules.diagnostics import Span, listing
+
+HIDDEN = "?"
+
+
+def title(name: str, label: str | None) -> str:
+    """What people see a declaration called."""
+    return label or name.replace("_", " ").capitalize()
+
+
+class Formatter:
+    """`unseen` is the mask of the cards that must not be named."""
+
+    def __init__(self, program: p.Program, unseen: int = 0) -> None:
+        self._program = program
+        self._unseen = unseen
+
+    def size(self, values: Sequence[Any], types: Sequence[Type], span: Span | None) -> int:
+        """About how many characters the values take to write. It raises if that is too many.
+
+        A list can name one long sentence many times, so this may be far more than its work.
+        Every card counts as the widest, so that the limit says nothing of a hidden one.
+        """
+        size = 0
+        for value, type_ in zip(values, types, strict=True):
+            items, item = (value or (), type_.item) if type_.item else ((value,), type_)
+            if item.kind == "text":
+                size += sum([len(text or "") + 2 for text in items])
+            else:
+                size += len(items) * (self._program.width(item) + 2)
+            if size > self._program.limits.text_length:
+                raise self._program.limits.exceeded("text_length", span)
+        return size
+
+    def plain(self, value: Any, type_: Type) -> Any:
+        """Ready for JSON. A hidden card is null."""
+        if value is None:
+            return None
+        if type_.item:
+            return [self.plain(item, type_.item) for item in self._in_order(value, type_)]
+        if type_.kind == "card":
+            return None if self._unseen >> value & 1 else self._program.cards[value].design.name
+        if type_.kind == "zone":
+            return str(self._program.places[value])
+        if type_.enum and not type_.enum.numeric:
+            return type_.enum.members[value].name
+        return bool(value) if type_.kind == "bool" else value
+
+    def _in_order(self, items: Sequence[Any], type_: Type) -> Sequence[Any]:
+        """Hidden cards go last, since their places in a sorted list would say something."""
+        if type_.element.kind != "card":
+            return items
+        return sorted(items, key=lambda card: card is not None and self._unseen >> card & 1)
+
+    def word(self, value: Any, type_: Type, *, pretty: bool = False) -> str:
+        """As a move names it."""
+        if value is None:
+            return "none"
+        if type_.item:
+            words = [
+                self.word(item, type_.item, pretty=pretty) for item in self._in_order(value, type_)
+            ]
+            return " ".join(words)
+        if type_.kind == "card":
+            design = self._program.cards[value].design
+            return HIDDEN if self._unseen >> value & 1 else design.label if pretty else design.name
+        if type_.enum:
+            name = type_.enum.members[value].name
+            return name.replace("_", " ") if pretty else name
+        if type_.kind == "bool":
+            return "yes" if value else "no"
+        return (
+            self.seat(value) if type_.kind == "seat" and pretty else str(self.plain(value, type_))
+        )
+
+    def prose(self, value: Any, type_: Type, *, pretty: bool = False) -> str:
+        """As a sentence names it."""
+        if value is not None and type_.item:
+            items = self._in_order(value, type_)
+            return listing((self.prose(item, type_.item, pretty=pretty) for item in items), "and")
+        if value is not None and type_.kind == "card" and self._unseen >> value & 1:
+            return "a hidden card"
+        return self.word(value, type_, pretty=pretty or type_.kind != "card")
+
+    def seat(self, seat: int) -> str:
+        return self._program.seat_names[seat] or f"Seat {seat}"
+
+    def sentence(self, template: p.Template, values: Sequence[Any], *, pretty: bool = False) -> str:
+        words = [
+            self.prose(v, type_, pretty=pretty)
+            for v, type_ in zip(values, template.types, strict=True)
+        ]
+        return "".join(
+            piece + word for piece, word in zip(template.pieces, [*words, ""], strict=True)
+        )

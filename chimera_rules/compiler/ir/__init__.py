@@ -1,0 +1,1 @@
+"""The intermediate representation, which every back end starts from."""

@@ -1,0 +1,193 @@
+"""A ruleset with its options fixed: IR functions, and what the engine must know to run them."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from attrs import Factory, define, frozen
+
+from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.types import CARD, Type
+from chimera_rules.diagnostics import Span
+from chimera_rules.limits import Limits
+
+# The first slots of the state. Zones' masks follow, then their orders, variables and scores.
+(
+    FRAME,  # where the rules are waiting: (resume point, calling frame, saved values...)
+    SEAT,
+    ACTOR,
+    LEGAL,
+    WORK,  # how much more may be done before the next decision
+    DEPTH,
+    SEED,
+    COUNTER,
+    UP,  # the cards that are face up
+    UNSETTLED,  # under manual chance, shuffled cards whose places nobody has asked about
+    OVER,
+    RESULT,  # a step's answer, on its way to the caller
+    FORCED,  # outcomes that an example has chosen for chance
+    STACKED,  # orders that the next shuffles are to give, for a chosen deal
+    OBSERVER,
+    FIRST_ZONE,
+) = range(16)
+
+CHANCE = -1
+# Masks are read through lookup tables this many bits at a time.
+CHUNK = 13
+# The numbers that a move may name, where the rules give no narrower range.
+MOVE_NUMBERS = (-99, 999)
+_NUMBER_WIDTH = 10
+_ORDINARY_MOVE = 40
+
+
+@frozen
+class Card:
+    """`first` is the first copy of its design. One with no `home` is not in this game."""
+
+    design: t.Design
+    first: int
+    home: int | None
+    owner: int | None
+    colour: str | None
+    back: Any
+
+
+@frozen
+class Place:
+    """One zone or variable: for one seat or card, if it is declared for each.
+
+    `sight` is None where it changes during the game. `least` is then those who always see it.
+    """
+
+    holder: t.Holder
+    index: int | None
+    address: int
+    sight: int | None
+    least: int = 0
+
+    def __str__(self) -> str:
+        return self.holder.name if self.index is None else f"{self.holder.name}[{self.index}]"
+
+
+@frozen
+class Template:
+    pieces: tuple[str, ...]
+    types: tuple[Type, ...]
+
+
+@define(eq=False)
+class Site:
+    """A place in the rules that can fault, speak, be traced or ask for a decision."""
+
+    span: Span
+    kind: str
+    name: str = ""
+    clauses: tuple[str, ...] = ()
+    template: Template | None = None
+    offer: ir.Function | None = None
+    shapes: tuple[int, ...] = ()
+    sentence: str | None = None
+
+
+@define
+class Slot:
+    """One argument of a move. A set of cards has a `size`; `hidden` cards may be on offer."""
+
+    type: Type
+    bounds: tuple[int, int]
+    hidden: bool = True
+    size: tuple[int, int] | None = None
+
+
+@define(eq=False)
+class Shape:
+    """A kind of move. Those of the language itself have no `action`."""
+
+    name: str
+    span: Span
+    slots: tuple[Slot, ...]
+    action: t.Action | None = None
+    candidates: ir.Function | None = None
+
+
+@define(eq=False)
+class Program:
+    game: t.Game
+    limits: Limits
+    options: dict[str, Any]
+    manual: bool
+    players: int
+    # For each seat: the seat that stands for its side, if it is on one, and its name.
+    sides: tuple[int | None, ...] = ()
+    seat_names: tuple[str | None, ...] = ()
+    cards: tuple[Card, ...] = ()
+    # Indexed by address. A zone's order is `zone_count` slots after its mask.
+    places: dict[int, Place] = Factory(dict)
+    addresses: dict[t.Holder, int] = Factory(dict)
+    zone_count: int = 0
+    # A slot for each seat: its side's total. Then one for each score line and seat.
+    totals: int = 0
+    initial: list[Any] = Factory(list)
+    sites: list[Site] = Factory(list)
+    shapes: list[Shape] = Factory(list)
+    functions: list[ir.Function] = Factory(list)
+    # The routines and formulas that the engine calls.
+    entries: dict[object, ir.Function] = Factory(dict)
+    _widths: dict[object, int] = Factory(dict)
+
+    @property
+    def seats(self) -> int:
+        return len(self.sides)
+
+    def width(self, type_: Type) -> int:
+        """The characters in the longest name of a card, zone, seat or member, or in a number."""
+        key = type_.enum or type_.kind
+        if key not in self._widths:
+            self._widths[key] = max(map(len, self._names(type_)), default=_NUMBER_WIDTH)
+        return self._widths[key]
+
+    def _names(self, type_: Type) -> list[str]:
+        if type_.enum:
+            return [member.name for member in type_.enum.members.values()]
+        if type_.kind == "card":
+            return [word for card in self.cards for word in (card.design.name, card.design.label)]
+        if type_.kind == "zone":
+            return [zone.name for zone in self.game.zones]
+        return [name or "Seat 0" for name in self.seat_names] if type_.kind == "seat" else []
+
+    def extra_work(self, shape: Shape, cards: int) -> int:
+        """What a move with so many cards in its sets costs to write, beyond an ordinary one."""
+        action, width = shape.action, self.width
+        text = len(shape.name) + sum(width(slot.type) for slot in shape.slots if not slot.size)
+        text += cards * width(CARD) + (width(action.means.type) if action and action.means else 0)
+        parts = [*(action.written or ()), *(action.label or ())] if action else []
+        most = max(Counter(x for x in parts if isinstance(x, int)).values(), default=1)
+        text = text * most + sum(len(x) if isinstance(x, str) else 1 for x in parts)
+        # Numbering a set takes a binomial coefficient for each card.
+        return max(0, text // 16 + len(shape.slots) + cards * (1 + cards // 32) - _ORDINARY_MOVE)
+
+    def is_zone(self, address: int) -> bool:
+        return FIRST_ZONE <= address < FIRST_ZONE + self.zone_count
+
+    def is_ordered(self, address: int) -> bool:
+        zone = self.places[address].holder
+        return isinstance(zone, t.Zone) and zone.order is not None
+
+    def home(self, seat: int) -> int:
+        """The seat under which this one's side keeps what is declared `per side`."""
+        side = self.sides[seat]
+        return seat if side is None else side
+
+    def line_address(self, line: int, seat: int) -> int:
+        return self.totals + (line + 1) * self.seats + seat
+
+    def scorer(self, line: t.Formula, seat: int) -> int | None:
+        """The seat under which a score line keeps this one's points, if it scores at all."""
+        side = self.sides[seat]
+        return None if side is None else self.sides.index(side) if line.per == "side" else seat
+
+    def scorers(self, line: t.Formula) -> list[int]:
+        """The seats for which a score line is worked out."""
+        return [seat for seat in range(self.seats) if self.scorer(line, seat) == seat]

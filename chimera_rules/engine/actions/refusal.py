@@ -1,0 +1,187 @@
+"""Finds the move that some text means, or says why it is refused."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+from chimera_rules.backends.python.observer import Observer
+from chimera_rules.backends.python.state import State, cards_of
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.types import CARDS
+from chimera_rules.diagnostics import (
+    Diagnostic,
+    IllegalAction,
+    RulesError,
+    Span,
+    did_you_mean,
+    listing,
+)
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.actions.catalogue import Parts
+from chimera_rules.engine.actions.parser import MoveParser
+from chimera_rules.engine.machine import Machine
+from chimera_rules.engine.views.recorder import named_cards
+from chimera_rules.engine.views.tracer import how_many
+
+Values = tuple[Any, ...]
+Stages = list[tuple[int | None, list[Values]]]
+# Before its rules, an action may have many more candidates than could be offered.
+_EFFORT = 3
+
+
+class _Listener(Observer):
+    """Hears an action's candidates, and then what is left by each rule that bars some."""
+
+    def __init__(self) -> None:
+        self.stages: Stages = []
+
+    def offered(self, state: State, shape: int, candidates: Any) -> None:
+        self.narrowed(state, None, candidates)
+
+    def narrowed(self, state: State, site: int | None, candidates: Any) -> None:
+        count = how_many(candidates)
+        if not self.stages or count < len(self.stages[-1][1]):
+            mask = isinstance(candidates, int)
+            self.stages.append((site, [(c,) for c in cards_of(candidates)] if mask else candidates))
+
+
+def refused(
+    title: str, hint: str | None = None, span: Span | None = None, rule: str | None = None
+) -> IllegalAction:
+    failure = IllegalAction(Diagnostic("illegal-action", title, span, hint))
+    failure.rule, failure.__suppress_context__ = rule, True
+    return failure
+
+
+def interpret(
+    text: object, state: State, machine: Machine, traced: Callable[[], Machine]
+) -> Action:
+    """The legal move that the text means, or else IllegalAction.
+
+    `traced` gives the machine that reports on rules, which is compiled only when needed.
+    """
+    if not isinstance(text, str):
+        raise refused(f"A move is an Action or its text, not {type(text).__name__}.")
+    legal: Sequence[Action] = state[p.LEGAL]
+    site = machine.site(state)
+    if site is None:
+        raise refused("The game is over.")
+    reader = machine.runtime.reader
+    typed = reader.words(text)
+    for move in legal:
+        if reader.words(move) == typed:
+            return move
+    program = machine.program
+    for shape in site.shapes:
+        if typed[:1] == [program.shapes[shape].name.casefold()]:
+            return _among(typed, shape, state, traced())
+    names = dict.fromkeys(move.name for move in legal)
+    if typed and typed[0] in names:
+        raise refused(f"'{text[:80].strip()}' is not one of the choices.", _examples(legal))
+    hint = did_you_mean(typed[0], names) if typed else None
+    raise refused(f"The move now is to {listing(names)}.", hint or _examples(legal))
+
+
+def _examples(legal: Sequence[Action]) -> str:
+    return f"{'For example' if len(legal) > 3 else 'The choices'}: {', '.join(legal[:3])}."
+
+
+def _stages(number: int, state: State, machine: Machine) -> Stages:
+    """An action's candidates, and then what each of its rules leaves."""
+    candidates, listener = machine.program.shapes[number].candidates, _Listener()
+    assert candidates is not None
+    watched = state.copy()
+    watched[p.OBSERVER] = listener
+    machine.call(watched, candidates, state[p.SEAT])
+    return listener.stages
+
+
+def barred_cards(state: State, machine: Machine) -> dict[int, str]:
+    """For each card that a rule keeps out of an action on offer, that rule's sentence.
+
+    The machine is one that reports on rules.
+    """
+    site, program, barred = machine.site(state), machine.program, dict[int, str]()
+    for number in site.shapes if site else ():
+        types = [slot.type if not slot.size else CARDS for slot in program.shapes[number].slots]
+        before: set[int] = set()
+        for rule, left in _stages(number, state, machine):
+            now = {card for values in left for card in named_cards(values[:1], types[:1])}
+            if rule is not None:
+                sentence = program.sites[rule].sentence or program.sites[rule].name
+                barred = {**dict.fromkeys(before - now, sentence), **barred}
+            before = now
+    return barred
+
+
+def _among(typed: list[str], number: int, state: State, machine: Machine) -> Action:
+    """Finds the move among all that the action could be, and follows it through the rules."""
+    program, runtime = machine.program, machine.runtime
+    legal: Sequence[Action] = state[p.LEGAL]
+    shape, seat, stages = program.shapes[number], state[p.SEAT], _stages(number, state, machine)
+    reader = runtime.reader
+    assert shape.action is not None
+
+    def spelt(candidates: list[Values]) -> dict[Values, Parts]:
+        """None of them, if they are too many to go through."""
+        spare = state.copy()
+        spare[p.WORK] = _EFFORT * machine.work
+        try:
+            runtime.charge_for_writing(spare, number, candidates)
+            shown = list(runtime.described(spare, number, seat, candidates))
+        except RulesError:
+            return {}
+        parts = (runtime.catalogue.parts(shape, each) for each in shown)
+        return dict(zip(candidates, parts, strict=True))
+
+    words, own = typed[1:], [move for move in legal if move._kind == number]
+    allowed = {c for c, parts in spelt(stages[-1][1]).items() if reader.matches(words, parts)}
+    for move in own:
+        if move._values in allowed:
+            return move
+    offered = spelt(stages[0][1])
+    wanted = {c for c, parts in offered.items() if reader.matches(words, parts)}
+    if rules := _barring(wanted, stages, program):
+        raise _refused_by(rules[-1:])
+    begun = wanted or {c for c, parts in offered.items() if reader.includes(words, parts)}
+    sentence = None if begun and not wanted else _misfit(words, shape, offered.values(), reader)
+    # A move that is incomplete, or of an action that is barred, is refused whatever its rest.
+    if not sentence and (rules := _barring(begun or set(offered), stages, program)):
+        raise _refused_by(rules)
+    opening = "That is not a way" if own else "There is no way"
+    default = f"{opening} to {shape.name.replace('_', ' ')} now."
+    raise refused(sentence or default, _examples(own or legal))
+
+
+def _misfit(
+    words: list[str], shape: p.Shape, offered: Iterable[Parts], reader: MoveParser
+) -> str | None:
+    """The sentence of the argument whose list lacks what was typed for it."""
+    assert shape.action is not None
+    arguments = shape.action.arguments
+    if shape.action.written is None and len(arguments) > 1:
+        fitting = max((reader.fitting(words, parts)[0] for parts in offered), default=0)
+        arguments = arguments[fitting : fitting + 1]
+    argument = next((argument for argument in arguments if argument.sentence), None)
+    if argument is None:
+        return None
+    type_ = argument.local.type
+    of_cards = "card" in (type_.kind, type_.element.kind)
+    return argument.sentence if (reader.names_cards(words) if of_cards else words) else None
+
+
+def _barring(wanted: set[Values], stages: Stages, program: p.Program) -> list[p.Site]:
+    """The rules that between them take away all these candidates, or none if any is left."""
+    rules = []
+    for site, left in stages[1:]:
+        kept = wanted.intersection(left)
+        if site is not None and kept != wanted:
+            rules.append(program.sites[site])
+        wanted = kept
+    return [] if wanted else rules
+
+
+def _refused_by(rules: list[p.Site]) -> IllegalAction:
+    sentences = dict.fromkeys(rule.sentence or rule.name for rule in rules)
+    return refused(" ".join(sentences), None, rules[-1].span, rules[-1].name)

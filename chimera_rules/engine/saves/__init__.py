@@ -1,0 +1,1 @@
+"""The save format, and restoring a game from it."""

@@ -1,0 +1,192 @@
+"""The log: what happened, who saw it, and how it reads to each of them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+from attrs import field, frozen
+
+from chimera_rules.backends.python.formatter import HIDDEN, Formatter, title
+from chimera_rules.backends.python.moves import CardRef
+from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.types import CARDS
+from chimera_rules.diagnostics import Diagnostic, listing
+from chimera_rules.engine.machine import Runtime
+from chimera_rules.engine.views.evaluator import fault_text
+from chimera_rules.engine.views.viewpoint import Viewpoint
+
+
+@frozen
+class Event:
+    """Something a viewer saw. `str(event)` is one line, and `label` is the same for people.
+
+    `kind` is action, move, turn, show, say, shuffle, set, score or fault.
+    """
+
+    kind: str
+    text: str
+    label: str
+    _details: dict[str, Any] = field(hash=False, repr=False)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def to_dict(self) -> dict[str, Any]:
+        details = {k: list(v) if isinstance(v, list) else v for k, v in self._details.items()}
+        return {"kind": self.kind, "text": self.text, "label": self.label, **details}
+
+
+class Record(NamedTuple):
+    """An event as the referee knows it. `cards` gives the audience of each card that it names."""
+
+    kind: str
+    audience: int
+    cards: dict[int, int]
+    data: tuple[Any, ...]
+
+
+def events(records: Sequence[Record], pov: Viewpoint, runtime: Runtime) -> Iterator[Event]:
+    for record in records:
+        if pov.among(record.audience):
+            reader = _Reader(record, pov, runtime)
+            yield getattr(reader, record.kind)(*record.data)
+
+
+def cards_seen(records: Sequence[Record], pov: Viewpoint) -> set[int]:
+    told = (record for record in records if pov.among(record.audience))
+    return {card for record in told for card, to in record.cards.items() if pov.among(to)}
+
+
+class _Reader:
+    """Has a method for each kind of record."""
+
+    def __init__(self, record: Record, pov: Viewpoint, runtime: Runtime) -> None:
+        self._record = record
+        self._pov = pov
+        self._program = runtime.program
+        self._catalogue = runtime.catalogue
+        self._unseen = sum(1 << card for card, seen in record.cards.items() if not pov.among(seen))
+        self._words = Formatter(runtime.program, self._unseen)
+
+    def _event(self, lines: Sequence[str], /, **details: Any) -> Event:
+        return Event(self._record.kind, lines[0], lines[-1], details)
+
+    def _pick(self, card: int | None) -> CardRef | None:
+        if card is None:
+            return None
+        cards = self._program.cards
+        return CardRef(len(cards) if self._unseen >> card & 1 else cards[card].first, 0)
+
+    def action(self, seat: int | None, kind: int, values: tuple[Any, ...], insiders: int) -> Event:
+        shape = self._program.shapes[kind]
+        who = "Chance" if seat is None else self._words.seat(seat)
+        if shape.action and shape.action.secret and not self._pov.among(insiders):
+            return self._event(
+                [f"{who}: {shape.name} {HIDDEN}"], seat=seat, name=shape.name, args=None
+            )
+        shown = [
+            sorted(filter(None, map(self._pick, value)))
+            if slot.size
+            else self._pick(value)
+            if slot.type.kind == "card"
+            else value
+            for value, slot in zip(values, shape.slots, strict=True)
+        ]
+        if shape.action and shape.action.faces:
+            # Ordinals below 1 are not written, and keep apart copies that lie differently.
+            laid = sorted((self._pick(card), card not in values[1]) for card in values[0])
+            marked = [(pick._replace(ordinal=-down), down) for pick, down in laid if pick]
+            shown = [[pick for pick, _ in marked], [pick for pick, down in marked if not down]]
+        lines = [
+            f"{who}: {self._catalogue.text(shape, shown, pretty=pretty)}"
+            for pretty in (False, True)
+        ]
+        args = [list(a) if isinstance(a, tuple) else a for a in self._catalogue.args(shape, shown)]
+        return self._event(lines, seat=seat, name=shape.name, args=args)
+
+    def _named(self, cards: Sequence[int]) -> list[str]:
+        """The cards in a phrase, plain and pretty."""
+        seen = [card for card in cards if not self._unseen >> card & 1]
+        count = len(cards) - len(seen)
+        hidden = [f"{count} card{'s' * (count != 1)}"] if count else []
+        words = (self._words.word(seen, CARDS, pretty=pretty) for pretty in (False, True))
+        return [listing([*filter(None, [phrase]), *hidden], "and") for phrase in words]
+
+    def move(self, cards: tuple[int, ...], source: int | None, target: int) -> Event:
+        places = self._program.places
+        start, end = source and str(places[source]), str(places[target])
+        lines = [
+            f"{phrase} from {start or 'outside the game'} to {end}" for phrase in self._named(cards)
+        ]
+        return self._event(lines, cards=self._words.plain(cards, CARDS), source=start, target=end)
+
+    def turn(self, cards: tuple[int, ...], zone: int, up: bool) -> Event:
+        where, way = str(self._program.places[zone]), "up" if up else "down"
+        lines = [f"{phrase} turned face {way} in {where}" for phrase in self._named(cards)]
+        return self._event(lines, cards=self._words.plain(cards, CARDS), zone=where, up=up)
+
+    def shuffle(self, zone: int) -> Event:
+        where = str(self._program.places[zone])
+        return self._event([f"{where} is shuffled"], zone=where)
+
+    def _sentence(self, site: p.Site, values: tuple[Any, ...]) -> list[str]:
+        assert site.template is not None
+        return [
+            self._words.sentence(site.template, values, pretty=pretty) for pretty in (False, True)
+        ]
+
+    def say(self, site: p.Site, values: tuple[Any, ...]) -> Event:
+        return self._event(self._sentence(site, values), clauses=list(site.clauses))
+
+    def show(
+        self,
+        cards: tuple[int, ...],
+        zones: list[int],
+        site: p.Site | None,
+        values: tuple[Any, ...] | None,
+    ) -> Event:
+        where = [str(self._program.places[zone]) for zone in zones]
+        if site and site.template and values is not None:
+            lines = self._sentence(site, values)
+        else:
+            lines = [f"{phrase} shown in {listing(where, 'and')}" for phrase in self._named(cards)]
+        clauses = list(site.clauses) if site else []
+        return self._event(
+            lines, cards=self._words.plain(cards, CARDS), zones=where, clauses=clauses
+        )
+
+    def set(self, place: p.Place, value: Any) -> Event:
+        variable, index, words = place.holder, place.index, self._words
+        assert isinstance(variable, t.Variable)
+        name, label = str(place), title(variable.name, variable.label)
+        if index is not None and variable.per == "card":
+            design = self._program.cards[index].design
+            name, label = f"{design.name}.{variable.name}", f"{design.label}, {label}"
+        elif index is not None:
+            label = f"{words.seat(index)}, {label}"
+        lines = [
+            f"{name} = {words.word(value, variable.type)}",
+            f"{label}: {words.prose(value, variable.type, pretty=True)}",
+        ]
+        return self._event(lines, name=name, value=words.plain(value, variable.type))
+
+    def score(self, seat: int, earned: tuple[tuple[t.Formula, int], ...]) -> Event:
+        total = sum(points for _, points in earned)
+        items = ", ".join(
+            f"{title(line.name, line.sentence).lower()} {n}" for line, n in earned if n
+        )
+        side = "'s side" if all(line.per == "side" for line, _ in earned) else ""
+        line = f"{self._words.seat(seat)}{side} scores {total}" + (f" ({items})" if items else "")
+        return self._event([line], seat=seat, points=total, lines={f.name: n for f, n in earned})
+
+    def fault(self, fault: Diagnostic) -> Event:
+        file, line = (fault.span.source.name, fault.span.line) if fault.span else (None, None)
+        return self._event([fault_text(fault, self._pov)], code=fault.code, file=file, line=line)
+
+    def trace(self, site: p.Site, outcome: str) -> Event:
+        span, tags = site.span, f"[{', '.join(site.clauses)}] " if site.clauses else ""
+        what = tags.strip() if site.kind == "clause" else f"{tags}{site.kind} {site.name}{outcome}"
+        line = f"{what} ({span.source.name}:{span.line})"
+        return self._event([line], name=site.name, file=span.source.name, line=span.line)

@@ -1,0 +1,254 @@
+"""Writes the log, by watching a compilation of the rules that reports what it does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import Any
+
+from chimera_rules.backends.python.observer import Observer
+from chimera_rules.backends.python.runtime.sight import EVERYONE
+from chimera_rules.backends.python.state import Cards, State, cards_of
+from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.types import CARD, SEAT, ZONE, Type
+from chimera_rules.diagnostics import Diagnostic, RulesError
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.machine import Runtime
+from chimera_rules.engine.views.evaluator import SafeEvaluator
+from chimera_rules.engine.views.events import Record
+
+# What it takes to keep a record and then write it out.
+_WORK_A_RECORD = 16
+_WORK_A_CARD = 2
+_CHARACTERS_A_UNIT = 8
+
+
+def named_cards(values: Sequence[Any], types: Iterable[Type]) -> list[int]:
+    found: list[int | None] = []
+    for value, type_ in zip(values, types, strict=True):
+        if type_.kind == "card":
+            found.append(value)
+        elif value and type_.element.kind == "card":
+            found += value
+    return [card for card in found if card is not None]
+
+
+class Recorder(Observer):
+    """All of its work comes out of `log_work`. When that is spent, the log ends by saying so."""
+
+    def __init__(self, runtime: Runtime) -> None:
+        self._runtime = runtime
+        self._program = program = runtime.program
+        self._sight = SafeEvaluator(runtime.sight, program.limits.log_work, self._faulted)
+        self.records: list[Record] = []
+        self.full = False
+        # The audiences of the cards in the move being made. They grow as it shows the cards.
+        self._open: dict[int, int] = {}
+        self._leaving: list[tuple[int, int, int]] = []
+        self._were_up = 0
+        self._changing = {x: 0 for x in program.places.values() if x.sight is None}
+        self._telling: tuple[int, int | None] | None = None
+        # The faults that this move has reported, and to whom.
+        self._faults: set[tuple[Diagnostic, int]] = set()
+        self._work_a_card = _WORK_A_CARD + program.width(CARD) // _CHARACTERS_A_UNIT
+        places = 2 * program.width(ZONE) + program.width(SEAT)
+        self._work_a_record = _WORK_A_RECORD + places // _CHARACTERS_A_UNIT
+
+    def _add(
+        self, kind: str, audience: int, cards: dict[int, int], *data: Any, size: int = 0
+    ) -> None:
+        """`size` is the length of any text besides the names of its cards and places."""
+        self._spend(
+            self._work_a_record + self._work_a_card * len(cards) + size // _CHARACTERS_A_UNIT
+        )
+        if self.full:
+            return
+        self.records.append(Record(kind, audience, cards, data))
+        for card in self._open.keys() & cards:
+            self._open[card] |= cards[card] & audience
+
+    def spent(self) -> int:
+        return self._program.limits.log_work - self._sight.left
+
+    def _spend(self, work: int) -> None:
+        self._sight.left -= work
+        if self._sight.left < 0 and not self.full:
+            self._run_out(self._program.limits.exceeded("log_work", None))
+
+    def _run_out(self, failure: RulesError) -> None:
+        self.full, self._changing = True, {}
+        self.records.append(Record("fault", EVERYONE, {}, (failure.diagnostics[0],)))
+
+    def _faulted(self, fault: Diagnostic, audience: int = EVERYONE) -> None:
+        if (fault, audience) not in self._faults:
+            self._faults.add((fault, audience))
+            # Finding its line means reading the file up to there.
+            size = len(fault.title) + (fault.span.start >> 7 if fault.span else 0)
+            self._add("fault", audience, {}, fault, size=size)
+
+    def _audiences(
+        self, state: State, values: Sequence[Any], types: Iterable[Type]
+    ) -> dict[int, int]:
+        return self._sight.of_cards(state, named_cards(values, types))
+
+    def _audience(self, state: State, place: p.Place) -> int:
+        """Whoever misses what happens there now is shown the place when it next comes in sight."""
+        audience = self._sight.audience(state, place)
+        if place.sight is None and self._faults and not self.full:
+            self._changing[place] &= audience
+        return audience
+
+    def acting(self, state: State, move: Action) -> None:
+        seat, shape = state[p.SEAT], self._program.shapes[move._kind]
+        # What chance gave is seen only through what the rules then do with it.
+        insiders = 0 if seat is None else 1 << seat | 1 << state[p.ACTOR]
+        cards = self._audiences(state, move._values, (slot.type for slot in shape.slots))
+        for card, audience in cards.items():
+            cards[card] |= insiders if audience & insiders else 0
+        self._open = {}
+        self._add(
+            "action",
+            0 if seat is None else EVERYONE,
+            cards,
+            seat,
+            move._kind,
+            move._values,
+            insiders,
+            size=len(move._label),
+        )
+        self._open = cards
+
+    def starting(self, state: State) -> None:
+        self._note_sight(state)
+
+    def restart(self, state: State) -> None:
+        """Begins the log afresh at a position that no events led to."""
+        self.records.clear()
+        self._note_sight(state)
+
+    def _note_sight(self, state: State) -> None:
+        self._changing = {place: self._sight.audience(state, place) for place in self._changing}
+
+    def acted(self, state: State) -> None:
+        self._open = {}
+
+    def stopped(self, state: State) -> None:
+        """At a decision, or at the end: logs whatever a change of conditions has revealed."""
+        self._open = {}
+        self._spend(len(self._changing))
+        changing = self._changing
+        for place, before in changing.items():
+            now = changing[place] = self._sight.audience(state, place)
+            if not now & ~before:
+                continue
+            if not self._program.is_zone(place.address):
+                self._set(state, place, state[place.address], now & ~before)
+            elif cards := self._runtime.contents(state, place.address):
+                seen = dict.fromkeys(cards, now)
+                self._add("show", now & ~before, seen, cards, [place.address], None, None)
+        self._faults.clear()
+
+    def leaving(self, state: State, bits: int) -> None:
+        self._were_up = state[p.UP]
+        self._leaving = [
+            (zone.address, state[zone.address] & bits, self._audience(state, zone))
+            for zone in self._sight.zones
+            if state[zone.address] & bits
+        ]
+
+    def moved(self, state: State, bits: int, order: Cards | None, target: int) -> None:
+        watching = self._audience(state, self._program.places[target])
+        up = self._were_up | state[p.UP]
+        kept = order if order and self._program.is_ordered(target) else cards_of(bits)
+        outside = bits & ~sum(part for _, part, _ in self._leaving)
+        for source, part, audience in (*self._leaving, (None, outside, 0)):
+            if part and (source != target or part != state[target] or up & part):
+                cards = tuple([card for card in kept if part >> card & 1])
+                seen = {c: EVERYONE if up >> c & 1 else audience | watching for c in cards}
+                self._add("move", EVERYONE, seen, cards, source, target)
+
+    def turning(self, state: State, bits: int, up: bool) -> None:
+        changed = bits & (~state[p.UP] if up else state[p.UP])
+        for zone in self._sight.zones:
+            if state[zone.address] & changed:
+                cards = tuple(
+                    c for c in self._runtime.contents(state, zone.address) if changed >> c & 1
+                )
+                self._add("turn", EVERYONE, dict.fromkeys(cards, EVERYONE), cards, zone.address, up)
+
+    def shuffled(self, state: State, zone: int) -> None:
+        self._add("shuffle", EVERYONE, {}, zone)
+
+    def aside(self, state: State, site: int) -> Any:
+        self._telling = None
+        return self._sight.aside(state, site, partial(self._misspoke, state, site))
+
+    def telling(self, state: State, audience: int, shown: int | None) -> None:
+        self._telling = audience, shown
+
+    def told(self, state: State, site: int, *values: Any) -> None:
+        said = self._program.sites[site]
+        pieces, types = (said.template.pieces, said.template.types) if said.template else ((), ())
+        size = sum(map(len, pieces)) + self._runtime.words.size(values, types, said.span)
+        self._tell(state, said, values, self._audiences(state, values, types), size)
+
+    def _tell(
+        self, state: State, site: p.Site, values: Any, seen: dict[int, int], size: int
+    ) -> None:
+        assert self._telling is not None
+        audience, shown = self._telling
+        if shown is None:
+            self._add("say", audience, seen, site, values, size=size)
+        elif shown:
+            zones = [zone.address for zone in self._sight.zones if state[zone.address] & shown]
+            seen.update(dict.fromkeys(cards_of(shown), EVERYONE))
+            size += len(zones) * self._program.width(ZONE)
+            self._add("show", audience, seen, cards_of(shown), zones, site, values, size=size)
+
+    def _misspoke(self, state: State, site: int, fault: Diagnostic) -> None:
+        """Those who were to be told hear of the fault instead. Cards are still shown to them."""
+        audience, shown = self._telling or (EVERYONE, None)
+        if shown:
+            self._tell(state, self._program.sites[site], None, {}, 0)
+        self._faulted(fault, audience)
+
+    def setting(self, state: State, address: int, value: Any) -> None:
+        if state[address] != value:
+            place = self._program.places[address]
+            self._set(state, place, value, self._audience(state, place))
+
+    def _set(self, state: State, place: p.Place, value: Any, audience: int) -> None:
+        variable = place.holder
+        assert isinstance(variable, t.Variable)
+        if not variable.label:
+            return
+        if variable.per == "card" and place.index is not None:
+            audience &= self._sight.of_cards(state, [place.index])[place.index]
+        try:
+            size = self._runtime.words.size([value], [variable.type], variable.span)
+        except RulesError as failure:
+            self._spend(self._program.limits.text_length // _CHARACTERS_A_UNIT)
+            self._faulted(failure.diagnostics[0], audience)
+            return
+        size += len(variable.name) + len(variable.label) + self._program.width(CARD)
+        seen = self._audiences(state, [value], [variable.type])
+        self._add("set", audience, seen, place, value, size=size)
+
+    def tallied(self, state: State, lines: tuple[tuple[int, tuple[int, ...]], ...]) -> None:
+        earned: dict[int, list[tuple[t.Formula, int]]] = {}
+        for number, points in lines:
+            line = self._program.game.scores[number]
+            for seat, amount in zip(self._program.scorers(line), points, strict=True):
+                earned.setdefault(seat, []).append((line, amount))
+        for seat in sorted(earned):
+            self._score(seat, earned[seat])
+
+    def awarded(self, state: State, number: int, seat: int, points: int) -> None:
+        line = self._program.game.scores[number]
+        if points and self._program.scorer(line, seat) is not None:
+            self._score(seat, [(line, points)])
+
+    def _score(self, seat: int, earned: list[tuple[t.Formula, int]]) -> None:
+        size = sum([len(line.name) + len(line.sentence or "") for line, _ in earned])
+        self._add("score", EVERYONE, {}, seat, tuple(earned), size=size)
