@@ -15,11 +15,15 @@ _WIDEST_QUOTE = 160
 
 @frozen(eq=False)
 class Source:
-    """The text of one rules file. `name` is what messages call it."""
+    """The text of one rules file. `name` is what messages call it.
+
+    `text` has been tidied for the grammar, and `saved` is what it was before.
+    """
 
     name: str
     text: str = field(repr=False)
     bundled: bool = False
+    saved: str | None = field(default=None, repr=False)
 
     @property
     def standard(self) -> bool:

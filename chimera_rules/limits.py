@@ -31,7 +31,7 @@ class Limits:
     list_length: int = field(default=2_000, validator=_positive)
     actions: int = field(default=20_000, validator=_positive)
     id_digits: int = field(default=4_000, validator=_positive)
-    call_depth: int = field(default=100, validator=_positive)
+    call_depth: int = field(default=200, validator=_positive)
     work: int = field(default=500_000, validator=_positive)
     text_length: int = field(default=100_000, validator=_positive)
     view_size: int = field(default=10_000_000, validator=_positive)

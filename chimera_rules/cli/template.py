@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from chimera_rules.cli.rulebook.quoting import additions, quoted
-from chimera_rules.compiler.link import SPACES, Linked
+from chimera_rules.compiler.link import LANGUAGE
+from chimera_rules.compiler.linked import SPACES, Linked
 from chimera_rules.engine.game import Ruleset
 from chimera_rules.syntax import nodes as n
 from chimera_rules.syntax.walk import names, words
@@ -25,6 +26,7 @@ def variant(name: str, title: str, reference: str, base: Ruleset, path: str) -> 
     lines = [
         f"# {title}: a variant of {base.title}. Say here how it differs.",
         "",
+        f"language {LANGUAGE}",
         f'game {name} "{title}"',
         f"extends {reference}",
         "",

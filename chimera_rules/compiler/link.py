@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
-from attrs import Factory, define, evolve
+from attrs import evolve
 
+from chimera_rules.compiler.linked import LIBRARY, SPACES, Key, Linked, is_language_1
+from chimera_rules.compiler.released import declared_words
+from chimera_rules.compiler.sources import Sources
 from chimera_rules.diagnostics import (
     MOST_ERRORS,
     Diagnostic,
     Label,
     RulesError,
-    Source,
     Span,
     closest,
     did_you_mean,
@@ -21,86 +24,78 @@ from chimera_rules.diagnostics import (
 from chimera_rules.limits import Limits
 from chimera_rules.syntax import nodes as n
 
-LANGUAGE = "1"
+LANGUAGE = 2
 PRELUDE = "std/core"
 _LINKING = frozenset({"extends", "use", "overlay"})
+# The engine has come to read these since the first release, whose saves carry a prelude without.
+_READ_SINCE = (("value", "reaches"), ("value", "hears"), ("step", "triggering"))
 
 # Finds the file that a name refers to. One file must always give the same object.
 Resolver = Callable[[str, Span | None], n.File]
-
-# Kinds in one space share their names, and may replace each other.
-SPACES = {
-    **dict.fromkeys("option enum trait cards card die type deck".split(), "value"),
-    **dict.fromkeys(["table", "zone", "var", "define"], "value"),
-    **dict.fromkeys(["step", "event", "trigger"], "step"),
-    **dict.fromkeys(["action", "encoding"], "action"),
-    **{kind: kind for kind in "rule modifier score display invariant require example".split()},
-}
-
-# Space, name, and the file to which the name is private.
-Key = tuple[str, str, Source | None]
-
-
-@define
-class Linked:
-    """`declarations` keeps each name at the place where it was first declared."""
-
-    root: n.File
-    files: list[n.File] = Factory(list)
-    inherited: set[Source] = Factory(set)
-    declarations: dict[Key, n.Declaration] = Factory(dict)
-    dropped: dict[Key, n.Declaration] = Factory(dict)
-    # What each replace, drop and add to was applied to.
-    earlier: dict[n.Declaration, n.Declaration] = Factory(dict)
-    diagnostics: list[Diagnostic] = Factory(list)
-
-    def find(self, space: str, name: n.Name) -> n.Declaration | None:
-        private = self.declarations.get((space, name.word, name.span.source))
-        return private or self.declarations.get((space, name.word, None))
-
-    def names(self, space: str, source: Source) -> list[str]:
-        return [key[1] for key in self.declarations if key[0] == space and key[2] in (None, source)]
-
-    def of_kind(self, *kinds: str) -> Iterator[n.Declaration]:
-        return (found for found in self.declarations.values() if found.kind in kinds)
-
-    def hooks_from(self, start: n.Declaration | None) -> set[n.Declaration]:
-        """A hook or placed rule, the one that it comes before or after, and so on."""
-        found: set[n.Declaration] = set()
-        while isinstance(start, n.Routine | n.Rule) and start.hook and start not in found:
-            found.add(start)
-            start = self.find(SPACES[start.kind], start.hook.target)
-        return found
-
-    def is_unread(self, word: str) -> bool:
-        """Whether a syntax error may be why this name is missing."""
-        return any({word.removesuffix(" of"), n.ANY_WORD} & file.unread for file in self.files)
 
 
 def link(root: n.File, overlays: Sequence[n.File], resolve: Resolver, limits: Limits) -> Linked:
     header = root.header
     if header and header.game:
         root, overlays = resolve(header.game.word, header.game.span), [root, *overlays]
-    linker = _Linker(Linked(root), resolve, limits)
+    linked = Linked(root)
+    gatherer = _Gatherer(linked, resolve, limits)
     try:
-        linker.include(resolve(PRELUDE, None), ())
-        linker.include(root, ())
+        prelude = resolve(PRELUDE, None)
+        gatherer.include(prelude, ())
+        gatherer.include(root, ())
         if header and header.game:
-            linker.inherit()
+            gatherer.inherit()
         for overlay in overlays:
-            linker.overlay(overlay)
+            gatherer.overlay(overlay)
+        old = filter(is_language_1, linked.files)
+        linked.own = frozenset(word for file in old for word in declared_words(file))
+        applier = _Applier(linked)
+        for file in linked.files:
+            applier.apply(file, gatherer.overlay_of.get(file))
     except RulesError as failure:
-        raise RulesError(*linker.linked.diagnostics, *failure.diagnostics) from None
-    return linker.linked
+        raise RulesError(*linked.diagnostics, *failure.diagnostics) from None
+    linked.contested = frozenset(_contested(linked))
+    _supply_defaults(linked, prelude)
+    return linked
 
 
-class _Linker:
+def _contested(linked: Linked) -> Iterator[str]:
+    for (_, word, owner), declared in linked.declarations.items() if linked.own else ():
+        if owner is LIBRARY:
+            yield word
+        for member in declared.parts if isinstance(declared, n.Enum) else ():
+            if member.name and linked.is_newer("value", member.name):
+                yield member.name.word
+
+
+def _supply_defaults(linked: Linked, prelude: n.File) -> None:
+    def named(file: n.File) -> dict[tuple[str | None, str], n.Declaration]:
+        return {(SPACES.get(each.kind), each.name.word): each for each in file.declarations}
+
+    carried = named(prelude)
+    for name in _READ_SINCE:
+        if name not in carried:
+            linked.declarations[*name, LIBRARY] = named(Sources(Limits()).bundled(PRELUDE))[name]
+
+
+def _report(
+    linked: Linked, code: str, title: str, span: Span, hint: str | None = None, *labels: Label
+) -> None:
+    linked.diagnostics.append(Diagnostic(code, title, span, hint, labels))
+    if len(linked.diagnostics) >= MOST_ERRORS:
+        raise RulesError
+
+
+class _Gatherer:
+    """Follows `extends` and `use`, and lists each file after those that it builds on."""
+
     def __init__(self, linked: Linked, resolve: Resolver, limits: Limits) -> None:
         self.linked = linked
         self._resolve = resolve
         self._limits = limits
         self._overlay: n.File | None = None
-        self._changed_by: dict[Key, tuple[n.File, n.Declaration]] = {}
+        self.overlay_of: dict[n.File, n.File | None] = {}
 
     def overlay(self, file: n.File) -> None:
         for directive in file.directives:
@@ -112,6 +107,8 @@ class _Linker:
         self.include(file, ())
 
     def include(self, file: n.File, chain: tuple[n.File, ...]) -> None:
+        if file.source.bundled and not (chain and chain[-1].source.bundled):
+            self.linked.entry_points.append(file.source.name)
         if file in self.linked.files:
             return
         self.linked.diagnostics += file.diagnostics
@@ -124,10 +121,9 @@ class _Linker:
         if any(_may_name_a_file(diagnostic) for diagnostic in file.diagnostics):
             raise RulesError
         self.linked.files.append(file)
+        self.overlay_of[file] = self._overlay
         if sum(each.tokens for each in self.linked.files) > self._limits.tokens:
             raise self._limits.exceeded("tokens", Span(file.source, 0, 0))
-        for declaration in file.declarations:
-            self._apply(declaration)
 
     def _follow(self, directive: n.Directive, chain: tuple[n.File, ...]) -> None:
         span = directive.subject.span
@@ -152,20 +148,45 @@ class _Linker:
         for directive in file.directives:
             word = "game" if directive.word == "overlay" else directive.word
             if word in seen and word != "use":
-                self._report("duplicate", f"A file has at most one '{word}' line.", directive.span)
+                title = f"A file has at most one '{word}' line."
+                _report(self.linked, "duplicate", title, directive.span)
             seen.add(word)
-            if word == "language" and directive.subject.word != LANGUAGE:
+            if word == "language" and not 1 <= int(directive.subject.word) <= LANGUAGE:
                 title = f"This file is in language {directive.subject.word}."
-                hint = f"This release reads language {LANGUAGE}."
+                hint = f"This release reads languages 1 to {LANGUAGE}."
                 raise error("language", title, directive.span, hint)
+
+
+class _Applier:
+    """Enters each declaration, or changes an earlier one as `replace`, `drop` or `add to` says."""
+
+    def __init__(self, linked: Linked) -> None:
+        self.linked = linked
+        self._report = partial(_report, linked)
+        self._overlay: n.File | None = None
+        self._changed_by: dict[Key, tuple[n.File, n.Declaration]] = {}
+
+    def apply(self, file: n.File, overlay: n.File | None) -> None:
+        self._overlay = overlay
+        for declaration in file.declarations:
+            self._apply(declaration)
+
+    def _key(self, new: n.Declaration) -> Key:
+        space, word = SPACES[new.kind], new.name.word
+        if new.manner == "private":
+            return space, word, new.span.source
+        if new.kind != "example" and self.linked.is_newer(space, new.name):
+            if new.manner is None or (space, word, LIBRARY) in self.linked.declarations:
+                return space, word, LIBRARY
+        return space, word, None
 
     def _apply(self, new: n.Declaration) -> None:
         if new.kind not in SPACES:
             hint = did_you_mean(new.kind, SPACES)
             self._report("unknown-name", f"A '{new.kind}' cannot be dropped.", new.span, hint)
             return
-        space, word, source = SPACES[new.kind], new.name.word, new.span.source
-        key: Key = (space, word, source if new.manner == "private" else None)
+        key, source = self._key(new), new.span.source
+        space, word, _ = key
         declarations = self.linked.declarations
         if new.kind == "example" and not new.manner and key in declarations:
             # Two files may each have an example of the same name.
@@ -254,13 +275,6 @@ class _Linker:
     def _other_kind(self, old: n.Declaration, new: n.Declaration) -> None:
         title = f"'{new.name.word}' is declared as '{old.kind}', not '{new.kind}'."
         self._report("misplaced", title, new.name.span)
-
-    def _report(
-        self, code: str, title: str, span: Span, hint: str | None = None, *labels: Label
-    ) -> None:
-        self.linked.diagnostics.append(Diagnostic(code, title, span, hint, labels))
-        if len(self.linked.diagnostics) >= MOST_ERRORS:
-            raise RulesError
 
 
 def _is_option(declared: n.Declaration | None) -> bool:

@@ -5,14 +5,16 @@ from __future__ import annotations
 import functools
 import os
 import threading
+from collections.abc import Mapping
 from pathlib import Path
+from types import MappingProxyType
 
 from chimera_rules import resources
 from chimera_rules.diagnostics import Source, Span, did_you_mean, error, printable
 from chimera_rules.limits import Limits
 from chimera_rules.syntax import nodes
 from chimera_rules.syntax.parser import parse
-from chimera_rules.syntax.text import compose, decode, decompose, tidy
+from chimera_rules.syntax.text import compose, decode, decompose, source_from, tidy
 
 SUFFIX = ".rules"
 _PARSING = threading.Lock()
@@ -74,11 +76,20 @@ def read_text(source: Source, limits: Limits, spent: int = 0) -> nodes.File:
 
 
 class Sources:
-    """The files of one load. Bundled files are read without their `examples` unless asked."""
+    """The files of one load. Bundled files are read without their `examples` unless asked.
+
+    `unsaved` gives text to take in place of what a file holds on disk.
+    """
 
     def __init__(
-        self, limits: Limits, folder: Path | None = None, *, examples: bool = False
+        self,
+        limits: Limits,
+        folder: Path | None = None,
+        *,
+        examples: bool = False,
+        unsaved: Mapping[Path, str] = MappingProxyType({}),
     ) -> None:
+        self._unsaved = {Path(os.path.realpath(path)): text for path, text in unsaved.items()}
         self._examples = examples
         self._limits = limits
         self._folder = folder
@@ -89,7 +100,7 @@ class Sources:
     def from_text(self, text: str, name: str) -> nodes.File:
         if len(text) > self._limits.file_size:
             raise self._limits.exceeded("file_size", Span(Source(name, ""), 0, 0))
-        return read_text(Source(name, tidy(text)), self._limits)
+        return read_text(source_from(name, text), self._limits)
 
     def named(self, name: str | os.PathLike[str]) -> nodes.File:
         """What a caller asks for: a path if it ends in .rules, else a bundled ruleset."""
@@ -155,6 +166,8 @@ class Sources:
         return self._files[real]
 
     def _parse(self, path: Path, shown: str, span: Span | None) -> nodes.File:
+        if path in self._unsaved:
+            return self.from_text(self._unsaved[path], shown)
         if not path.exists():
             hint = did_you_mean(path.name, (other.name for other in path.parent.glob(f"*{SUFFIX}")))
             raise error("no-such-file", f"There is no file '{shown}'.", span, hint)

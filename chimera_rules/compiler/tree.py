@@ -272,6 +272,10 @@ class Routine:
         return None
 
 
+def formula_routine(name: str, span: Span, parameters: list[Local], value: Expr) -> Routine:
+    return Routine(name, span, tuple(parameters), True, (value.type,), (Return(span, (value,)),))
+
+
 @define(eq=False)
 class Option:
     name: str

@@ -12,13 +12,15 @@ from chimera_rules.syntax import nodes as n
 from chimera_rules.syntax.statements import StatementBuilder as Base
 
 _Signature = tuple[n.Name, tuple[n.Parameter, ...]]
+# With whether it is marked `anywhere`.
+_Ability = tuple[n.Declaration, bool | None]
 
 
 class DeclarationBuilder(Base):
     _file = _spellings = _properties = _property = _abilities = _table_keys = Base._several
     _zone_traits = _parameters = _arguments = _settings = _setting = Base._several
     _manner = _card_word = _card_timing = _timing = Base._first_word
-    _always = _secretly = Base._present
+    _always = _anywhere = _secretly = Base._present
     _per = _written = Base._only
 
     def _path(self, span: Span, path: Token) -> n.Name:
@@ -84,16 +86,22 @@ class DeclarationBuilder(Base):
         kind, name, sentence, properties, abilities = parts
         return n.Card(span, kind, name, sentence, properties or (), abilities or ())
 
-    def _ability(self, span: Span, tags: Any, always: Any, carried: n.Declaration) -> n.Ability:
-        return n.Ability(span, bool(always), evolve(carried, clauses=tags or ()))
+    def _ability(self, span: Span, tags: Any, always: Any, parts: _Ability) -> n.Ability:
+        carried, anywhere = parts
+        return n.Ability(span, bool(always), evolve(carried, clauses=tags or ()), bool(anywhere))
 
-    def _card_trigger(self, span: Span, *parts: Any) -> n.Routine:
-        *heading, body = parts
+    def _card_trigger(self, span: Span, *parts: Any) -> _Ability:
+        *heading, anywhere, body = parts
         hook = self._hook(span, *heading)
-        return self._trigger(span, hook.target, hook, None, body)
+        return self._trigger(span, hook.target, hook, None, body), anywhere
 
-    def _card_modifier(self, span: Span, signature: _Signature, body: n.Block) -> n.Routine:
-        return self._modifier(span, signature[0], signature, None, body)
+    def _card_modifier(self, span: Span, signature: _Signature, *parts: Any) -> _Ability:
+        anywhere, body = parts
+        return self._modifier(span, signature[0], signature, None, body), anywhere
+
+    def _card_rule(self, span: Span, *parts: Any) -> _Ability:
+        *heading, anywhere, sentence, body = parts
+        return self._rule(span, *heading, sentence, body), anywhere
 
     def _deck(self, span: Span, name: n.Name, *parts: n.DeckPart) -> n.Deck:
         return n.Deck(span, "deck", name, None, parts)

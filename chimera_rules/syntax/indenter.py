@@ -71,8 +71,10 @@ class Indenter:
                 self.dangling = None if deeper else self.last
                 continue
             on_line, self.dangling = 0, None
+            # A span ends at its last word, and takes in no comment or blank line after that.
+            next_line, token.end_pos = token.end_pos, self.last.end_pos
             yield token
-            yield from self._blocks(token, bool(following))
+            yield from self._blocks(token, next_line, bool(following))
 
     def _guard(self, token: Token, on_line: int) -> None:
         if token in _CLOSERS:
@@ -87,12 +89,12 @@ class Indenter:
         if len(self.brackets) + len(self._indents) > limits.nesting:
             raise limits.exceeded("nesting", self.span(token))
 
-    def _blocks(self, newline: Token, more: bool) -> Iterator[Token]:
+    def _blocks(self, newline: Token, next_line: int | None, more: bool) -> Iterator[Token]:
         """The tokens that open or close blocks. They point at the next line's first word."""
         width = _width(newline) if more else 0
 
         def mark(kind: str) -> Token:
-            return Token(kind, "", start_pos=newline.end_pos, end_pos=newline.end_pos)
+            return Token(kind, "", start_pos=next_line, end_pos=newline.end_pos)
 
         if width > self._indents[-1]:
             self._indents.append(width)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+
 from attrs import field, frozen
 
 from chimera_rules.diagnostics import Diagnostic, Source, Span
@@ -367,6 +369,7 @@ class Cards(Declaration):
 class Ability(Node):
     always: bool
     declaration: Declaration
+    anywhere: bool
 
 
 @frozen(eq=False)
@@ -494,6 +497,8 @@ class Example(Declaration):
 
 # Among the unread words when a declaration that did not parse has lost its name.
 ANY_WORD = "*"
+_SENTENCE_OR_COMMENT = re.compile(r'"[^"\n]*"|[“„][^"“”„\n]*["“”]|(#.*)')
+_BLANK = re.compile(r"(?:^ *\n)+", re.MULTILINE)
 
 
 @frozen(eq=False)
@@ -516,6 +521,21 @@ class File:
     diagnostics: tuple[Diagnostic, ...] = ()
     unread: frozenset[str] = frozenset()
     tokens: int = 0
+
+    @property
+    def language(self) -> int:
+        return next((int(d.subject.word) for d in self.directives if d.word == "language"), 1)
+
+    @property
+    def comments(self) -> tuple[Span, ...]:
+        """Each from its '#' to the end of its line. Those in broken lines are there too."""
+        found = _SENTENCE_OR_COMMENT.finditer(self.source.text)
+        return tuple(Span(self.source, *each.span(1)) for each in found if each[1])
+
+    @property
+    def blank_lines(self) -> tuple[Span, ...]:
+        """Each run of them."""
+        return tuple(Span(self.source, *each.span()) for each in _BLANK.finditer(self.source.text))
 
     @property
     def header(self) -> Directive | None:

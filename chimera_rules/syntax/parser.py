@@ -18,6 +18,7 @@ from chimera_rules import resources
 from chimera_rules.diagnostics import MOST_ERRORS, Diagnostic, RulesError, Source, Span, error
 from chimera_rules.limits import Limits
 from chimera_rules.syntax import nodes
+from chimera_rules.syntax.contextual import KEYWORDS, as_keyword
 from chimera_rules.syntax.declarations import DeclarationBuilder
 from chimera_rules.syntax.errors import explain
 from chimera_rules.syntax.indenter import Count, Indenter
@@ -132,7 +133,7 @@ def _parse(piece: Span, start: str, limits: Limits, count: Count, text: str | No
     parser = _parser().parse_interactive(text, start)
     try:
         for token in indenter.process(parser.lexer_thread.lex(parser.parser_state), text):
-            parser.feed_token(token)
+            parser.feed_token(as_keyword(token, parser) if token in KEYWORDS else token)
         tree = parser.feed_eof(indenter.last)
     except UnexpectedInput as failure:
         raise RulesError(explain(failure, parser, indenter, piece)) from None

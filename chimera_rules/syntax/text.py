@@ -3,11 +3,16 @@
 import math
 import re
 import unicodedata
+from bisect import bisect_right
+from functools import lru_cache
 from typing import Literal
+
+from chimera_rules.diagnostics import Source, Span
 
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"], "utf_16"
 _NARROW = ["utf_8", "utf_16"], "cp1252"
 _LINE_ENDS = re.compile("\r\r?\n|[\r\x85\u2028\u2029]")
+_ANY_LINE_END = re.compile(f"{_LINE_ENDS.pattern}|\n")
 _SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u205f\u3000\f]")
 _INVISIBLE = re.compile("[\ufeff\u200b\u2060\u00ad\ufe0e\ufe0f]|\x1a\\Z")
 
@@ -50,7 +55,42 @@ def _normalised(form: Literal["NFC", "NFD"], text: str) -> str:
 
 def tidy(text: str) -> str:
     """One kind of line end and one kind of space. Line numbers do not change."""
+    text = _tidied(text)
+    return text if text.endswith("\n") else text + "\n"
+
+
+def _tidied(text: str) -> str:
     text = _SPACES.sub(" ", _INVISIBLE.sub("", _LINE_ENDS.sub("\n", text)))
     text = _DASHES.sub(lambda found: found[1] or "-", text)
-    text = compose(text).expandtabs(4)
-    return text if text.endswith("\n") else text + "\n"
+    return compose(text).expandtabs(4)
+
+
+def source_from(name: str, saved: str) -> Source:
+    return Source(name, tidy(saved), saved=saved)
+
+
+def saved_offsets(span: Span) -> tuple[int, int]:
+    """Where a span starts and ends in the text as the author saved it, in characters."""
+    source = span.source
+    if source.saved is None or source.saved == source.text:
+        return span.start, span.end
+    start = _saved_offset(source.text, source.saved, span.start)
+    end = _saved_offset(source.text, source.saved, span.end)
+    while end > start and _INVISIBLE.fullmatch(source.saved[end - 1]):
+        end -= 1
+    return start, end
+
+
+def _saved_offset(text: str, saved: str, offset: int) -> int:
+    starts, line = _line_starts(saved), text.count("\n", 0, offset)
+    if line >= len(starts):
+        return len(saved)
+    start, column = starts[line], offset - text.rfind("\n", 0, offset) - 1
+    found = _ANY_LINE_END.search(saved, start)
+    ends = range(start, found.start() + 1 if found else len(saved) + 1)
+    return ends[bisect_right(ends, column, key=lambda end: len(_tidied(saved[start:end]))) - 1]
+
+
+@lru_cache(maxsize=4)
+def _line_starts(saved: str) -> list[int]:
+    return [0, *(found.end() for found in _ANY_LINE_END.finditer(saved))]

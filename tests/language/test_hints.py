@@ -8,7 +8,7 @@ import pytest
 import chimera_rules as cr
 from chimera_rules.compiler.check.actions import OWN_MOVES
 from chimera_rules.compiler.check.names import ATTRIBUTES, BUILT_IN
-from chimera_rules.compiler.check.scope import RESERVED
+from chimera_rules.compiler.check.reporter import RESERVED
 
 BASE = "extends hyperchimera\n"
 GUESSES = {

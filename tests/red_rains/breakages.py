@@ -83,7 +83,7 @@ BREAKAGES = {
     47: value("attacks", "not attacker.stalk", "yes"),
     49: value("round", "unit is an Aspect", "yes", "{}\n  when survivors"),
     50: value("table", "battlefield[lane] + enemies of lane", "all_units"),
-    51: value("cards", "facing = law.owner", "yes"),
+    51: value("cards", "seat = law.owner", "yes"),
     52: statement("chimera_piles", "move aspects to draw_pile[chimera]"),
 }
 

@@ -13,9 +13,10 @@ import typer
 import chimera_rules as cr
 from chimera_rules import cli, resources
 from chimera_rules.compiler.check.names import ATTRIBUTES, BUILT_IN
-from chimera_rules.compiler.check.scope import RESERVED
+from chimera_rules.compiler.check.reporter import RESERVED
 from chimera_rules.compiler.sources import Sources, bundled_names
 from chimera_rules.limits import Limits
+from chimera_rules.syntax.contextual import KEYWORDS
 from chimera_rules.web.library import Library
 from chimera_rules.web.lobby import Lobby
 from chimera_rules.web.server import application
@@ -69,6 +70,7 @@ def language():
     grammar = re.sub(r"//.*", "", resources.GRAMMAR.read_text(encoding="utf-8"))
     yield from (f"keyword {word}" for word in re.findall(r'"([a-z]+)"', grammar))
     yield from (f"keyword {word}" for word in re.findall(r"(?m)^_[A-Z]+\.2: /([a-z]+)", grammar))
+    yield from (f"keyword {word}" for word in KEYWORDS)
     yield from (f"built-in {word}" for word in BUILT_IN | ATTRIBUTES)
     yield from (f"reserved {word}" for word in RESERVED)
     for path in Path(cr.__file__).parent.rglob("*.py"):

@@ -11,7 +11,7 @@ from chimera_rules.cli.rulebook.course import Course
 from chimera_rules.cli.rulebook.page import Block, Item, Paragraph, Quote, Section
 from chimera_rules.cli.rulebook.quoting import Terms, preface, quoted, sentence, spoken
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler.link import Linked
+from chimera_rules.compiler.linked import Linked
 from chimera_rules.compiler.options import choices
 from chimera_rules.diagnostics import listing
 from chimera_rules.engine.game import Ruleset

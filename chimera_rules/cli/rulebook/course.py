@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from chimera_rules.backends.python.formatter import title
 from chimera_rules.cli.rulebook.page import Item
 from chimera_rules.cli.rulebook.quoting import sentence, spoken
-from chimera_rules.compiler.link import Linked
+from chimera_rules.compiler.linked import Linked
 from chimera_rules.diagnostics import listing
 from chimera_rules.syntax import nodes as n
 

@@ -8,7 +8,7 @@ from typing import Any
 from chimera_rules.cli.output import counted, times
 from chimera_rules.cli.rulebook.page import Block, Item, Paragraph
 from chimera_rules.cli.rulebook.quoting import spoken
-from chimera_rules.compiler.link import Linked
+from chimera_rules.compiler.linked import Linked
 from chimera_rules.diagnostics import listing
 from chimera_rules.engine.game import Ruleset
 from chimera_rules.engine.views.view import printed_cards

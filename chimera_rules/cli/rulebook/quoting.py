@@ -7,7 +7,8 @@ import textwrap
 from collections.abc import Iterable, Iterator
 
 from chimera_rules.cli.rulebook.page import Block, Paragraph, Quote
-from chimera_rules.compiler.link import PRELUDE, Linked
+from chimera_rules.compiler.link import PRELUDE
+from chimera_rules.compiler.linked import Linked
 from chimera_rules.diagnostics import Source
 from chimera_rules.syntax import nodes as n
 from chimera_rules.syntax.walk import names

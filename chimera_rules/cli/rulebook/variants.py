@@ -7,7 +7,8 @@ from typing import Any
 from chimera_rules.cli.rulebook.page import Block, Item, Paragraph, Quote, Section
 from chimera_rules.cli.rulebook.quoting import quoted
 from chimera_rules.compiler.frontend import Rules
-from chimera_rules.compiler.link import PRELUDE, Linked
+from chimera_rules.compiler.link import PRELUDE
+from chimera_rules.compiler.linked import Linked
 from chimera_rules.syntax import nodes as n
 
 Data = dict[str, Any]

@@ -1,5 +1,5 @@
-"""Resolves names and infers types, collecting every error on the way."""
+"""Resolves names and infers types, collecting every error on the way.
 
-from chimera_rules.compiler.check.checker import Checker
-
-__all__ = ["Checker"]
+Each module uses only those before it: reporter, context, scope, coercion, names, expressions,
+statements, tables, routines, values, cards, state, definitions, steps, actions, examples, checker.
+"""

@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 import re
-from typing import TYPE_CHECKING
 
 from attrs import evolve, frozen
 
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.check.coercion import coerce, open_type
+from chimera_rules.compiler.check.context import Context
 from chimera_rules.compiler.check.expressions import expect, expression, negation, sequence
+from chimera_rules.compiler.check.names import known_call
+from chimera_rules.compiler.check.routines import within_reach
 from chimera_rules.compiler.check.scope import FACE_UP, Scope
 from chimera_rules.compiler.check.statements import block, bounds, let_value
+from chimera_rules.compiler.check.steps import Steps
 from chimera_rules.compiler.types import BOOL, CARD, CARDS, NUMBER, SEAT, UNKNOWN, ZONE
 from chimera_rules.diagnostics import closest, did_you_mean
 from chimera_rules.syntax import nodes as n
-
-if TYPE_CHECKING:
-    from chimera_rules.compiler.check.checker import Checker
 
 # The engine's own moves, and for each a name that an action may have instead.
 OWN_MOVES = {"choose": "pick", "done": "finish", "chance": "gamble"}
@@ -28,36 +28,40 @@ class _Rule:
     declared: n.Rule
     carriers: frozenset[t.Design] | None = None
     always: bool = False
+    anywhere: bool = False
 
 
 class Actions:
-    def __init__(self, checker: Checker) -> None:
-        self._checker = checker
-        self._made: dict[n.Declaration, t.Action] = {}
+    def __init__(self, context: Context, steps: Steps) -> None:
+        self._context = context
+        self._steps = steps
+        self._made = context.actions
         self._rules: list[_Rule] = []
 
     def declare(self) -> None:
-        checker = self._checker
-        for declared in checker.linked.of_kind("action", "encoding"):
+        context = self._context
+        for declared in context.linked.of_kind("action", "encoding"):
             name = declared.name
             if name.word in OWN_MOVES:
                 title = f"'{name.word}' is a move of the language itself."
                 hint = f"Choose another name, such as '{OWN_MOVES[name.word]}'."
-                checker.report("reserved", title, name.span, hint)
-            self._made[declared] = t.Action(name.word, name.span, t.Local("seat", SEAT))
-        checker.game.actions = list(self._made.values())
-        self._rules = [_Rule(r) for r in checker.linked.of_kind("rule") if isinstance(r, n.Rule)]
+                context.report("reserved", title, name.span, hint)
+            self._made[declared] = t.Action(
+                context.linked.outward_name(declared), name.span, t.Local("seat", SEAT)
+            )
+        context.game.actions = list(self._made.values())
+        self._rules = [_Rule(r) for r in context.linked.of_kind("rule") if isinstance(r, n.Rule)]
         # A rule that is placed beside another must wait until that one has its own place.
         placed = [rule for rule in self._rules if rule.declared.hook]
-        for rule in sorted(placed, key=lambda rule: len(checker.linked.hooks_from(rule.declared))):
+        for rule in sorted(placed, key=lambda rule: len(context.linked.hooks_from(rule.declared))):
             self._reorder(rule)
 
     def _reorder(self, rule: _Rule) -> None:
         hook = rule.declared.hook
         assert hook is not None
-        other = self._checker.linked.find("rule", hook.target)
+        other = self._context.resolve("rule", hook.target)
         if other is None or other is rule.declared:
-            self._checker.unknown(
+            self._context.unknown(
                 "rule", hook.target, f"There is no other rule '{hook.target.word}'."
             )
             return
@@ -65,30 +69,24 @@ class Actions:
         position = [found.declared is other for found in self._rules].index(True)
         self._rules.insert(position + (hook.timing == "after"), rule)
 
-    def carry(self, rule: n.Rule, carriers: frozenset[t.Design], always: bool) -> None:
-        self._rules.append(_Rule(rule, carriers, always))
+    def carry(self, rule: n.Rule, carriers: frozenset[t.Design], ability: n.Ability) -> None:
+        self._rules.append(_Rule(rule, carriers, ability.always, ability.anywhere))
 
     def rule_names(self) -> list[str]:
         return [rule.declared.name.word for rule in self._rules]
 
     def refuse_misspelt(self, move: n.Name) -> None:
         """An example that expects a misspelt move to be refused would otherwise pass."""
-        word, dropped = move.word.split()[0].casefold(), self._checker.linked.dropped
+        word, dropped = move.word.split()[0].casefold(), self._context.linked.dropped
         known = [*OWN_MOVES, "pass", *(action.name.casefold() for action in self._made.values())]
         if word not in known and ("action", word, None) not in dropped and closest(word, known):
             name = n.Name(evolve(move.span, end=move.span.start + len(word)), word)
-            self._checker.unknown(None, name, f"There is no action '{word}'.", known)
-
-    def named(self, name: n.Name) -> t.Action | None:
-        declared = self._checker.linked.find("action", name)
-        if declared is None:
-            self._checker.unknown("action", name, f"There is no action '{name.word}'.")
-        return self._made[declared] if declared else None
+            self._context.unknown(None, name, f"There is no action '{word}'.", known)
 
     def check(self) -> None:
         scopes = {}
         for declared, action in self._made.items():
-            scope = scopes[action] = Scope(self._checker, {"seat": action.seat})
+            scope = scopes[action] = Scope(self._context, {"seat": action.seat})
             if isinstance(declared, n.Action):
                 body = self._action(declared, action, scope)
             else:
@@ -98,10 +96,10 @@ class Actions:
             mark = t.Mark(action.span, "action", action.name, declared.clauses)
             routine = t.Routine(action.name, action.span, parameters, False, (), (mark, *body))
             action.routine = routine
-            self._checker.steps.surround(routine, declared)
+            self._steps.surround(routine, declared)
         for rule in self._rules:
             for name in rule.declared.actions:
-                if ruled := self.named(name):
+                if ruled := self._context.action(name):
                     ruled.duties += self._duties(rule, ruled, scopes[ruled].child())
 
     def _action(self, declared: n.Action, action: t.Action, scope: Scope) -> t.Block:
@@ -126,7 +124,8 @@ class Actions:
         if action.written is not None and len(named) < len(action.arguments):
             title = "The way a move is written must include each of its {arguments}."
             scope.fail("arguments", title, action.span)
-        return block(declared.body, evolve(self._checker.steps.scope(declared), names=scope.names))
+        inner = evolve(self._steps.scope(declared), names=scope.names, origins=scope.origins)
+        return block(declared.body, inner)
 
     def _template(
         self, text: str | None, action: t.Action, scope: Scope
@@ -147,7 +146,7 @@ class Actions:
         return tuple(parts)
 
     def _encoding(self, declared: n.Encoding, action: t.Action, scope: Scope) -> t.Block:
-        span, checker = declared.name.span, self._checker
+        span, context = declared.name.span, self._context
         count, source = expect(declared.count, NUMBER, scope), expect(declared.source, CARDS, scope)
         zone = expect(declared.zone, ZONE, scope)
         cards, up = scope.implicit("cards", CARDS), scope.implicit(FACE_UP, CARDS)
@@ -160,14 +159,14 @@ class Actions:
         )
         action.means = expression(declared.means, scope)
         action.label = self._template(declared.sentence, action, scope)
-        checker.game.turns_cards = True
-        found = checker.linked.find("value", declared.name)
-        variable = checker.state.holders.get(found) if found else None
+        context.game.turns_cards = True
+        found = context.linked.find("value", declared.name)
+        variable = context.holders.get(found) if found else None
         if not isinstance(variable, t.Variable) or variable.per not in ("seat", "side"):
             shown = NUMBER if action.means.type is UNKNOWN else action.means.type
             opening = "Make it" if found else "Declare it"
             hint = f"{opening}: var {action.name} per seat: {open_type(shown)}"
-            if not checker.linked.is_unread(action.name):
+            if not context.linked.is_unread(action.name):
                 scope.fail(
                     "unknown-name", "An encoding needs a variable of the same name.", span, hint
                 )
@@ -187,9 +186,8 @@ class Actions:
         duties = []
         for line in declared.body:
             if isinstance(line, n.Let):
-                self._checker.refuse_reserved(line.name)
                 value = let_value(line, expression(line.value, scope), scope)[0]
-                scope.names[line.name.word] = self._checker.bounded(value, line.span)
+                scope.bind(line.name, self._context.bounded(value, line.span))
             elif isinstance(line, n.When):
                 guards += (expect(line.condition, BOOL, scope),)
             elif isinstance(line, n.Must):
@@ -198,7 +196,7 @@ class Actions:
                 duty = t.Duty(
                     mark, declared.sentence or "", guards, condition, line.if_able, for_each
                 )
-                duties.append(self._carried(duty, rule, this, scope) if this else duty)
+                duties.append(self._carried(duty, rule, action, this, scope) if this else duty)
         if not duties:
             scope.fail("syntax", "A rule needs a line that starts with 'must'.", declared.name.span)
         return tuple(duties)
@@ -207,16 +205,23 @@ class Actions:
         locals_ = {argument.local.name: argument.local for argument in action.arguments}
         if name.word not in locals_:
             title = f"'{action.name}' has no argument '{name.word}'."
-            self._checker.unknown(None, name, title, locals_)
+            self._context.unknown(None, name, title, locals_)
         return locals_.get(name.word)
 
-    def _carried(self, duty: t.Duty, rule: _Rule, this: t.Local, scope: Scope) -> t.Duty:
+    def _carried(
+        self, duty: t.Duty, rule: _Rule, action: t.Action, this: t.Local, scope: Scope
+    ) -> t.Duty:
         """The duty that no card in force which bears the rule finds broken."""
         span = duty.rule.span
         broken: t.Expr = t.Op("among", (this,), BOOL, span, rule.carriers)
-        in_force = coerce(self._checker.known_call("in_force", [this], span), BOOL, span, scope)
+        in_force = coerce(known_call("in_force", [this], span, scope), BOOL, span, scope)
         for test in (
             *(() if rule.always else (in_force,)),
+            *(
+                ()
+                if rule.anywhere
+                else (within_reach("reaches", this, [action.seat], span, scope),)
+            ),
             *duty.guards,
             negation(duty.condition, span),
         ):

@@ -2,32 +2,31 @@
 
 from __future__ import annotations
 
-from collections import deque
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from itertools import islice
+from collections.abc import Callable
 
 from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.check import state, values
 from chimera_rules.compiler.check.actions import Actions
 from chimera_rules.compiler.check.cards import Cards
 from chimera_rules.compiler.check.coercion import coerce, mismatch
+from chimera_rules.compiler.check.context import Context
 from chimera_rules.compiler.check.definitions import Definitions
 from chimera_rules.compiler.check.examples import example
 from chimera_rules.compiler.check.expressions import expect, expression
-from chimera_rules.compiler.check.names import ATTRIBUTES, BUILT_IN, call, of_card, value
-from chimera_rules.compiler.check.reporter import Reporter
+from chimera_rules.compiler.check.names import (
+    ATTRIBUTES,
+    BUILT_IN,
+    computed,
+    known_call,
+    of_card,
+    value,
+)
 from chimera_rules.compiler.check.routines import Attachment
 from chimera_rules.compiler.check.scope import Scope
-from chimera_rules.compiler.check.state import State, formula_routine, per_word
 from chimera_rules.compiler.check.steps import Steps
-from chimera_rules.compiler.check.values import Values
-from chimera_rules.compiler.link import SPACES, Linked
+from chimera_rules.compiler.linked import SPACES, Linked
 from chimera_rules.compiler.types import BOOL, CARD, NUMBER, SEAT, SEATS, TEXT, Type
-from chimera_rules.diagnostics import (
-    RulesError,
-    Span,
-    closest,
-)
+from chimera_rules.diagnostics import RulesError, Span, closest
 from chimera_rules.limits import Limits
 from chimera_rules.syntax import nodes as n
 
@@ -45,63 +44,66 @@ _KNOWN: dict[str, tuple[Type | None, Type | None]] = {
 }
 
 
-class Checker(Reporter):
-    """After `check`, `game` is complete if `diagnostics` is empty, and a symbol table if not."""
+def check(linked: Linked, limits: Limits, wanted: Callable[[n.Example], bool]) -> Context:
+    """Checks everything but the examples that are not `wanted`.
 
-    def __init__(self, linked: Linked, limits: Limits) -> None:
-        super().__init__(linked)
-        self.limits = limits
-        header = linked.root.header
-        name = header.subject.word if header else linked.root.source.name
-        self.game = t.Game(name, (header and header.title) or name)
-        self.values = Values(self)
-        self.cards = Cards(self)
-        self.state = State(self)
-        self.definitions = Definitions(self)
-        self.steps = Steps(self)
-        self.actions = Actions(self)
-        self._scores: dict[n.Formula, t.Formula] = {}
-        self._pending: deque[Callable[[], None]] = deque()
-        self._size = 0
+    The result's `game` is complete if its `diagnostics` are empty.
+    """
+    context = Context(linked, limits)
+    broken = any(file.diagnostics for file in linked.files)
+    if broken and ("step", MAIN_STEP, None) not in linked.declarations:
+        # The broken line may be the one that names the base, so any name could be missing.
+        if not linked.is_unread(MAIN_STEP):
+            return context
+    try:
+        _Checker(context).check(wanted)
+    except RulesError as failure:
+        context.diagnostics += failure.diagnostics
+    order = {file.source: position for position, file in enumerate(linked.files)}
+    context.diagnostics.sort(
+        key=lambda d: (order.get(d.span.source, 0), d.span.start) if d.span else (0, 0)
+    )
+    return context
+
+
+class _Checker:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._linked = context.linked
+        self._cards = Cards(context)
+        context.definitions = self._definitions = Definitions(context)
+        context.steps = self._steps = Steps(context)
+        self._actions = Actions(context, self._steps)
 
     def check(self, wanted: Callable[[n.Example], bool]) -> None:
-        """Checks everything but the examples that are not `wanted`."""
-        broken = any(file.diagnostics for file in self.linked.files)
-        if broken and ("step", MAIN_STEP, None) not in self.linked.declarations:
-            # The broken line may be the one that names the base, so any name could be missing.
-            if not self.linked.is_unread(MAIN_STEP):
-                return
-        try:
-            self._declare()
-            self._check_bodies()
-            for declared in self.linked.of_kind("example"):
-                if isinstance(declared, n.Example) and wanted(declared):
-                    self.game.examples.append(example(declared, self))
-            for sweep in (self.steps.check_unused, self.definitions.check_unused):
-                self.finish()
-                sweep()
-            self.finish()
-        except RulesError as failure:
-            self.diagnostics += failure.diagnostics
-        order = {file.source: position for position, file in enumerate(self.linked.files)}
-        self.diagnostics.sort(
-            key=lambda d: (order.get(d.span.source, 0), d.span.start) if d.span else (0, 0)
-        )
+        context = self._context
+        self._declare()
+        self._check_bodies()
+        for declared in self._linked.of_kind("example"):
+            if isinstance(declared, n.Example) and wanted(declared):
+                context.game.examples.append(example(declared, context, self._actions))
+        for sweep in (self._steps.check_unused, self._definitions.check_unused):
+            context.finish()
+            sweep()
+        context.finish()
 
     def _declare(self) -> None:
-        for declared in self.linked.declarations.values():
+        context = self._context
+        for declared in self._linked.declarations.values():
+            name = declared.name
             if declared.kind not in ("require", "example"):
-                self.refuse_reserved(declared.name)
+                context.refuse_reserved(name)
             taken = BUILT_IN | ATTRIBUTES if of_card(declared) else BUILT_IN
-            if SPACES[declared.kind] == "value" and declared.name.word in taken:
-                title = f"'{declared.name.word}' is part of the language."
-                self.report("reserved", title, declared.name.span, "Choose another name.")
-        self.values.declare_enums()
-        self.values.declare_options()
-        self.cards.declare()
-        self.state.declare()
-        self.actions.declare()
-        for declared in self.linked.declarations.values():
+            if SPACES[declared.kind] == "value" and name.word in taken:
+                if not self._linked.may_hide_built_in(name):
+                    title = f"'{name.word}' is part of the language."
+                    context.report("reserved", title, name.span, "Choose another name.")
+        values.declare_enums(context)
+        values.declare_options(context)
+        self._cards.declare()
+        state.declare(context)
+        self._actions.declare()
+        for declared in self._linked.declarations.values():
             if isinstance(declared, n.Routine) and declared.hook:
                 self._attach(Attachment(declared, declared.hook))
             elif isinstance(declared, n.Card):
@@ -109,142 +111,93 @@ class Checker(Reporter):
 
     def _attach(self, attachment: Attachment) -> None:
         modifies = attachment.declared.kind == "modifier"
-        (self.definitions if modifies else self.steps).attach(attachment)
+        (self._definitions if modifies else self._steps).attach(attachment)
 
     def _attach_abilities(self, card: n.Card) -> None:
-        carriers = self.cards.designs_of(card)
+        carriers = frozenset(self._context.designs[card])
         for ability in card.abilities:
             declared = ability.declaration
             if isinstance(declared, n.Rule):
-                self.actions.carry(declared, carriers, ability.always)
+                self._actions.carry(declared, carriers, ability)
             elif isinstance(declared, n.Routine) and declared.hook:
                 own = declared.kind == "trigger" and declared.hook.timing == "on"
-                always = ability.always or own
-                self._attach(Attachment(declared, declared.hook, carriers, always, card.name.word))
+                manner = ability.always or own, ability.anywhere
+                self._attach(Attachment(declared, declared.hook, carriers, *manner, card.name.word))
 
     def _check_bodies(self) -> None:
-        game = self.game
-        self._scores = {
+        context, game = self._context, self._context.game
+        context.scores = {
             d: self._formula(d, ("seat", "side"), NUMBER) for d in self._formulas("score")
         }
-        game.scores = list(self._scores.values())
+        game.scores = list(context.scores.values())
         game.displays = [
             self._formula(d, ("seat", "card"), None) for d in self._formulas("display")
         ]
         game.invariants = [self._formula(d, (), BOOL) for d in self._formulas("invariant")]
         game.requirements = [self._formula(d, (), BOOL) for d in self._formulas("require")]
-        self.values.check_options()
-        self.cards.check_traits()
-        self.state.check()
-        self.actions.check()
+        values.check_options(context)
+        self._cards.check_traits()
+        state.check(context)
+        self._actions.check()
         self._check_known()
-        for declared, trait in self.cards.traits.items():
+        for declared, trait in context.traits.items():
             card, span = t.Local("card", CARD), declared.name.span
             printed: t.Expr = t.Op("trait", (card,), trait.type, span, trait)
             if trait.label:
-                printed = self.definitions.call(declared, [(card, span)], span, Scope(self))
-            game.shown_traits[trait] = formula_routine(trait.name, span, [card], printed)
+                printed = computed(declared, [(card, span)], span, Scope(context))
+            game.shown_traits[trait] = t.formula_routine(trait.name, span, [card], printed)
 
     def _formulas(self, kind: str) -> list[n.Formula]:
-        return [found for found in self.linked.of_kind(kind) if isinstance(found, n.Formula)]
+        return [found for found in self._linked.of_kind(kind) if isinstance(found, n.Formula)]
 
     def _formula(
         self, declared: n.Formula, pers: tuple[str, ...], wanted: Type | None
     ) -> t.Formula:
-        scope, per = Scope(self), per_word(declared.per, pers, self)
+        scope, per = Scope(self._context), state.per_word(declared.per, pers, self._context)
         word, type_ = ("card", CARD) if per == "card" else ("seat", SEAT)
         subject = scope.implicit(word, type_) if per else t.Local(word, type_)
         node = declared.value or n.Number(declared.span, 0)
         found = expect(node, wanted, scope) if wanted else expression(node, scope)
-        name = declared.name
-        return t.Formula(
-            name.word, name.span, declared.sentence, per, subject, found, declared.clauses
-        )
-
-    def _public(self, word: str) -> n.Name:
-        """A name as the engine looks it up: never a private one."""
-        source = self.linked.root.source
-        found = self.linked.declarations.get(("value", word, None))
-        return found.name if found else n.Name(Span(source, 0, 0), word)
-
-    def known_call(self, word: str, args: list[t.Expr], span: Span) -> t.Expr:
-        return call(self._public(word), [(arg, span) for arg in args], span, Scope(self))
+        name, span = self._linked.outward_name(declared), declared.name.span
+        return t.Formula(name, span, declared.sentence, per, subject, found, declared.clauses)
 
     def _check_known(self) -> None:
-        scope = Scope(self)
+        context, scope = self._context, Scope(self._context)
         for word, (subject, result) in _KNOWN.items():
-            name = self._public(word)
-            parameters = [t.Local("subject", subject)] if subject else []
-            if self.linked.find("value", name) is None:
+            declared = self._linked.for_engine("value", word)
+            if declared is None:
                 self._lacks(word, "Write 'option players: 2 to 4'." if word == "players" else None)
                 continue
+            name, parameters = declared.name, [t.Local("subject", subject)] if subject else []
             found = (
-                self.known_call(word, [*parameters], name.span) if subject else value(name, scope)
+                known_call(word, [*parameters], name.span, scope) if subject else value(name, scope)
             )
             if result:
                 found = coerce(found, result, name.span, scope)
             elif not found.type.scalar or found.type.kind == "card":
                 mismatch(found, "a number, word or sentence", name.span, scope)
-            self.game.known[word] = formula_routine(word, name.span, parameters, found)
-        main = self.linked.declarations.get(("step", MAIN_STEP, None))
+            context.game.known[word] = t.formula_routine(word, name.span, parameters, found)
+        main = self._linked.for_engine("step", MAIN_STEP)
         if isinstance(main, n.Routine) and not main.parameters:
-            step, span = self.steps.instance(main, (), None), main.name.span
+            step, span = self._steps.instance(main, (), None), main.name.span
             answers = tuple(t.Local("answer", type_) for type_ in step.results or ())
             body = (t.Perform(span, answers, step, ()), t.EndGame(span))
-            self.game.known[MAIN_STEP] = t.Routine(MAIN_STEP, span, (), False, (), body)
+            context.game.known[MAIN_STEP] = t.Routine(MAIN_STEP, span, (), False, (), body)
         elif main:
-            self.report("arguments", f"'{MAIN_STEP}' takes no values.", main.name.span)
+            context.report("arguments", f"'{MAIN_STEP}' takes no values.", main.name.span)
         else:
             hint = f"Write 'step {MAIN_STEP}:', or extend a game that has it."
-            if not self.linked.root.header:
+            if not self._linked.root.header:
                 hint += " If this file is an overlay, apply it to a game with --with."
             self._lacks(MAIN_STEP, hint)
 
     def _lacks(self, word: str, hint: str | None) -> None:
-        root = self.linked.root
+        root = self._linked.root
         span = root.header.span if root.header else Span(root.source, 0, 0)
-        names = {d.name.word: d.name for d in self.linked.of_kind("step", "option", "define")}
+        names = {d.name.word: d.name for d in self._linked.of_kind("step", "option", "define")}
         meant = closest(word, (name for name in names if abs(len(name) - len(word)) < 2))
         if meant and names[meant].span.source is root.source:
             span, hint = names[meant].span, f"Should this be '{word}'?"
-        if not self.linked.is_unread(word):
-            self.report("not-a-game", f"A game needs '{word}', and this one has none.", span, hint)
-
-    def score_lines(self, names: tuple[n.Name, ...] | None) -> tuple[t.Formula, ...]:
-        if names is None:
-            return tuple(line for declared, line in self._scores.items() if declared.value)
-        lines = []
-        for name in names:
-            if isinstance(found := self.linked.find("score", name), n.Formula):
-                lines.append(self._scores[found])
-            else:
-                known = self.linked.names("score", name.span.source)
-                advice = f"Declare it: score {name.word} per seat"
-                hint = None if closest(name.word, known) else advice
-                self.unknown("score", name, f"There is no score '{name.word}'.", (), hint)
-        return tuple(lines)
-
-    def later(self, work: Callable[[], None]) -> None:
-        self._pending.append(work)
-
-    def finish(self) -> None:
-        while self._pending:
-            self._pending.popleft()()
-
-    @contextmanager
-    def inside(self, declared: n.Declaration, use: Span | None) -> Iterator[None]:
-        """Checks a body. `use` is the call that gave it its argument types."""
-        self._size += (declared.span.end - declared.span.start) // 8 + 1
-        if len(self._uses) > self.limits.nesting // 2:
-            raise self.limits.exceeded("nesting", declared.name.span)
-        if self._size > self.limits.code_size:
-            raise self.limits.exceeded("code_size", declared.name.span)
-        self._uses.append(use)
-        yield
-        self._uses.pop()
-
-    def bounded(self, expr: t.Expr, span: Span) -> t.Expr:
-        """An expression that will be copied into others, provided that it is small."""
-        if next(islice(t.walk(expr), self.limits.line_tokens, None), None):
-            raise self.limits.exceeded("line_tokens", span)
-        return expr
+        if not self._linked.is_unread(word):
+            title = f"A game needs '{word}', and this one has none."
+            self._context.report("not-a-game", title, span, hint)

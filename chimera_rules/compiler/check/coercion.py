@@ -128,14 +128,14 @@ def named_type(node: n.TypeName, scope: Scope) -> Type:
 
 
 def _type_called(name: n.Name, scope: Scope) -> Type:
-    checker = scope.checker
-    declared = checker.linked.find("value", name)
+    context = scope.context
+    declared = context.resolve("value", name)
     if isinstance(declared, n.Enum):
-        return checker.values.enums[declared]
+        return context.enums[declared]
     if name.word in types.NAMED:
         return types.NAMED[name.word]
-    if not checker.linked.is_unread(name.word):
-        known = [*types.NAMED, *(enum.name.word for enum in checker.values.enums)]
+    if not context.linked.is_unread(name.word):
+        known = [*types.NAMED, *(enum.name.word for enum in context.enums)]
         hint = did_you_mean(name.word, known) or (
             "A type is Number, Seat, Card, Zone, an enum, 'yes or no' or a range such as '0 to 9'."
         )

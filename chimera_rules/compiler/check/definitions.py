@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.check import tables
 from chimera_rules.compiler.check.coercion import named_type
+from chimera_rules.compiler.check.context import Context, Located
 from chimera_rules.compiler.check.expressions import expect
-from chimera_rules.compiler.check.names import Located
 from chimera_rules.compiler.check.routines import (
     Attachment,
     answering,
@@ -17,59 +15,53 @@ from chimera_rules.compiler.check.routines import (
     dispatch,
     fit_arguments,
 )
-from chimera_rules.compiler.check.scope import BROKEN, Scope
+from chimera_rules.compiler.check.scope import Scope
 from chimera_rules.compiler.check.statements import block
 from chimera_rules.compiler.types import CARD, UNKNOWN, Type
 from chimera_rules.diagnostics import Span
 from chimera_rules.syntax import nodes as n
 
-if TYPE_CHECKING:
-    from chimera_rules.compiler.check.checker import Checker
-
 
 class Definitions:
     """Each is checked once for each list of argument types that it is used with."""
 
-    def __init__(self, checker: Checker) -> None:
-        self._checker = checker
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self._made: dict[tuple[n.Declaration, tuple[Type, ...]], t.Routine] = {}
         self._modifiers: dict[n.Declaration, list[Attachment]] = {}
 
     def attach(self, modifier: Attachment) -> None:
-        name, checker = modifier.hook.target, self._checker
-        target = checker.linked.find("value", name)
+        name, context = modifier.hook.target, self._context
+        target = context.resolve("value", name)
         if target is None:
-            checker.unknown("value", name, f"Nothing is called '{name.word}'.")
+            context.unknown("value", name, f"Nothing is called '{name.word}'.")
         elif target.kind not in ("define", "trait", "table"):
             title = "A modifier changes a definition, a table or a trait."
-            checker.report("misplaced", title, name.span)
+            context.report("misplaced", title, name.span)
         else:
             self._modifiers.setdefault(target, []).append(modifier)
 
-    def table_types(self, table: n.Table) -> list[Type | None]:
-        return list(tables.key_types(table, Scope(self._checker)))
-
     def _signature(self, declared: n.Declaration) -> list[Type | None]:
         if isinstance(declared, n.Routine):
-            return declared_types(declared.parameters, Scope(self._checker))
+            return declared_types(declared.parameters, Scope(self._context))
         if isinstance(declared, n.Table):
-            return self.table_types(declared)
+            return list(self._context.key_types(declared))
         return [CARD] if declared.kind == "trait" else []
 
-    def call(
-        self, declared: n.Declaration, args: list[Located], span: Span, scope: Scope
-    ) -> t.Expr:
+    def call(self, declared: n.Declaration, args: list[Located], span: Span) -> t.Op | None:
+        scope = Scope(self._context)
         fitted = fit_arguments(declared.name.word, self._signature(declared), args, span, scope)
         if fitted is None:
-            return BROKEN
+            return None
         routine = self._instance(declared, fitted[1], span)
         if routine.results is None:
-            return scope.fail("cycle", f"'{routine.name}' is defined in terms of itself.", span)
+            scope.fail("cycle", f"'{routine.name}' is defined in terms of itself.", span)
+            return None
         return t.Op("call", fitted[0], routine.results[0], span, routine)
 
     def check_unused(self) -> None:
         used = {declared for declared, _ in self._made}
-        for declared in self._checker.linked.of_kind("define", "table", "deck", "trait"):
+        for declared in self._context.linked.of_kind("define", "table", "deck", "trait"):
             if declared not in used:
                 kinds = tuple(type_ or UNKNOWN for type_ in self._signature(declared))
                 self._instance(declared, kinds, None)
@@ -79,12 +71,12 @@ class Definitions:
     ) -> t.Routine:
         if found := self._made.get((declared, kinds)):
             return found
-        checker = self._checker
+        context = self._context
         routine = self._made[declared, kinds] = t.Routine(
             declared.name.word, declared.name.span, (), True
         )
-        with checker.inside(declared, use if None in self._signature(declared) else None):
-            scope = Scope(checker)
+        with context.inside(declared, use if None in self._signature(declared) else None):
+            scope = Scope(context)
             named = declared.parameters if isinstance(declared, n.Routine) else ()
             routine.parameters = declare_parameters(named, kinds, scope)
             routine.body, result = self._body(declared, routine.parameters, scope)
@@ -92,7 +84,7 @@ class Definitions:
         if declared in self._modifiers:
             # Modifiers may read the value they change, so they wait until its type is known.
             routine.results = (result.widened,)
-            checker.later(lambda: self._modify(routine, self._modifiers[declared]))
+            context.later(lambda: self._modify(routine, self._modifiers[declared]))
         return routine
 
     def _body(
@@ -105,7 +97,7 @@ class Definitions:
         elif isinstance(declared, n.Deck):
             value = tables.deck(declared, scope)
         elif not isinstance(declared, n.Routine):
-            trait = self._checker.cards.traits[declared]
+            trait = self._context.traits[declared]
             value = t.Op("trait", parameters, trait.type, span, trait)
         elif declared.result and isinstance(answer := declared.body[0], n.Answer):
             result = named_type(declared.result, scope)
@@ -132,12 +124,12 @@ class Definitions:
 
         routine.body = (
             t.Set(span, value, t.Op("call", args, value.type, span, base), first=True),
-            *dispatch(modifiers, args, run, Scope(self._checker)),
+            *dispatch(modifiers, args, run, Scope(self._context)),
             t.Return(span, (value,)),
         )
 
     def _modifier(self, modifier: Attachment, result: Type, kinds: list[Type]) -> t.Routine:
-        scope, span = Scope(self._checker), modifier.hook.span
+        scope, span = Scope(self._context), modifier.hook.span
         value = scope.implicit(modifier.hook.target.word.removesuffix(" of"), result)
         scope.assignable, scope.leave = frozenset({value}), (value,)
         this = () if modifier.carriers is None else (scope.implicit("this", CARD),)

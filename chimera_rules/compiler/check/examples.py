@@ -2,50 +2,51 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from attrs import evolve
 
 from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.check.actions import Actions
 from chimera_rules.compiler.check.coercion import coerce, items
+from chimera_rules.compiler.check.context import Context
 from chimera_rules.compiler.check.expressions import binary, expect, expression, located
 from chimera_rules.compiler.check.scope import Scope
-from chimera_rules.compiler.check.state import formula_routine
 from chimera_rules.compiler.check.statements import block, let_value
 from chimera_rules.compiler.types import BOOL, CARD, CARDS, UNKNOWN, ZONE
 from chimera_rules.diagnostics import Span
 from chimera_rules.syntax import nodes as n
 
-if TYPE_CHECKING:
-    from chimera_rules.compiler.check.checker import Checker
-
 _COMPARISONS = ("=", "!=", "<", "<=", ">", ">=", "in", "not in")
 
 
-def example(declared: n.Example, checker: Checker) -> t.Example:
-    lines = _Lines(checker)
+def example(declared: n.Example, context: Context, actions: Actions) -> t.Example:
+    lines = _Lines(context, actions)
     for node in declared.body:
         lines.add(node)
-    settings = {name.word: _setting(name, value, checker) for name, value in declared.settings}
+    settings = dict(_setting(name, value, context) for name, value in declared.settings)
     return t.Example(
         declared.name.word, declared.name.span, declared.clauses, settings, tuple(lines.made)
     )
 
 
-def _setting(name: n.Name, node: n.Expr, checker: Checker) -> Any:
-    options = checker.game.options
-    if name.word not in options:
-        checker.unknown(None, name, f"There is no option '{name.word}'.", options)
+def _setting(name: n.Name, node: n.Expr, context: Context) -> tuple[str, Any]:
+    declared, options = context.resolve("value", name), context.game.options
+    option = context.options.get(declared) if declared else options.get(name.word)
+    if option is None:
+        context.unknown(None, name, f"There is no option '{name.word}'.", options)
     elif isinstance(node, n.Number | n.Name):
-        expect(node, options[name.word].type, Scope(checker))
+        expect(node, option.type, Scope(context))
     else:
-        checker.report("type", "An option is set to a plain number or word.", node.span)
-    return node.value if isinstance(node, n.Number) else node.span.text
+        context.report("type", "An option is set to a plain number or word.", node.span)
+    value = node.value if isinstance(node, n.Number) else node.span.text
+    return option.name if option else name.word, value
 
 
 class _Lines:
-    def __init__(self, checker: Checker) -> None:
-        self._scope = Scope(checker)
+    def __init__(self, context: Context, actions: Actions) -> None:
+        self._scope = Scope(context)
+        self._actions = actions
         self._named: list[t.Local] = []
         self.made: list[t.ExampleLine] = []
 
@@ -64,14 +65,16 @@ class _Lines:
                 if node.moves:
                     self.add(n.Moves(span, "then", node.moves))
             case n.Moves():
-                known = scope.checker.actions.rule_names()
+                known = self._actions.rule_names()
                 if node.rule and node.rule.word not in known:
-                    scope.checker.unknown(
+                    scope.context.unknown(
                         None, node.rule, f"There is no rule '{node.rule.word}'.", known
                     )
+                elif node.rule:
+                    scope.context.resolve("rule", node.rule)
                 if node.word != "chance":
                     for move in node.moves:
-                        scope.checker.actions.refuse_misspelt(move)
+                        self._actions.refuse_misspelt(move)
                 moves = tuple((move.word, move.span) for move in node.moves)
                 self.made.append(
                     t.ExampleLine(node.word, span, (), moves, node.rule.word if node.rule else None)
@@ -81,7 +84,7 @@ class _Lines:
                     self._expect(condition)
 
     def _formula(self, value: t.Expr, span: Span) -> t.Routine:
-        return formula_routine("example", span, self._named, value)
+        return t.formula_routine("example", span, self._named, value)
 
     def _statement(self, word: str, node: n.Statement) -> None:
         body = block((node,), evolve(self._scope, pure=False, chance=word == "run"))
@@ -89,17 +92,17 @@ class _Lines:
         self.made.append(t.ExampleLine(word, node.span, (routine,)))
 
     def _fact(self, fact: n.Fact) -> None:
-        scope, checker = self._scope, self._scope.checker
+        scope, context = self._scope, self._scope.context
         target = expression(fact.target, scope)
         if not (isinstance(target, t.Op) and target.op == "zone"):
             if fact.face_up:
                 scope.fail("misplaced", "Only cards given to a zone can be face up.", fact.span)
             self._statement("given", n.Assign(fact.span, fact.target, fact.value))
             return
-        checker.game.turns_cards |= fact.face_up
+        context.game.turns_cards |= fact.face_up
         zone, cards = self._formula(target, fact.span), []
         for node in fact.value.items if isinstance(fact.value, n.ListOf) else (fact.value,):
-            card = expression(node, Scope(checker))
+            card = expression(node, Scope(context))
             if not (isinstance(card, t.Op) and isinstance(card.data, t.Design)):
                 if card.type is not UNKNOWN:
                     scope.fail("type", "A zone is given cards by their names.", node.span)

@@ -7,12 +7,22 @@ from attrs import evolve
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler import types
 from chimera_rules.compiler.check import names
-from chimera_rules.compiler.check.coercion import coerce, items, listed, mismatch, unify
+from chimera_rules.compiler.check.coercion import (
+    coerce,
+    items,
+    listed,
+    mismatch,
+    one_or_many,
+    unify,
+)
+from chimera_rules.compiler.check.context import Located
 from chimera_rules.compiler.check.scope import BROKEN, FACE_UP, NOTHING, Scope
 from chimera_rules.compiler.types import BOOL, CARD, NUMBER, SEAT, SEATS, TEXT, UNKNOWN, Type
 from chimera_rules.diagnostics import Span, did_you_mean, listing
 from chimera_rules.syntax import nodes as n
 
+EVERYONE = t.Const(-1, NUMBER)
+NOBODY = t.Const(0, NUMBER)
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "mod": "mod"}
 _QUERY_WORDS = {
     "select": ("each", "first", "last", "highest", "lowest"),
@@ -50,7 +60,7 @@ def expression(node: n.Expr, scope: Scope) -> t.Expr:
             return _is(node, scope)
         case n.Can():
             seat = expect(node.seat, SEAT, scope)
-            action = scope.checker.actions.named(node.action)
+            action = scope.context.action(node.action)
             return t.Op("can", (seat,), BOOL, span, action) if action else BROKEN
         case n.Query():
             return _query(node, scope)
@@ -60,11 +70,11 @@ def expression(node: n.Expr, scope: Scope) -> t.Expr:
     return _operation(node, scope)
 
 
-def located(node: n.Expr, scope: Scope) -> names.Located:
+def located(node: n.Expr, scope: Scope) -> Located:
     return expression(node, scope), node.span
 
 
-def arguments(nodes: tuple[n.Expr, ...], scope: Scope) -> list[names.Located]:
+def arguments(nodes: tuple[n.Expr, ...], scope: Scope) -> list[Located]:
     return [located(node, scope) for node in nodes]
 
 
@@ -86,6 +96,16 @@ def sort_key(node: n.Expr, scope: Scope) -> t.Expr:
     if not ordered:
         return mismatch(key, "something that can be put in order", node.span, scope)
     return coerce(key, key.type.certain, node.span, scope)
+
+
+def audience(node: n.Expr, scope: Scope) -> t.Expr:
+    """Seats, as one bit each."""
+    if isinstance(node, n.Name) and node.word in ("all", "nobody"):
+        return EVERYONE if node.word == "all" else NOBODY
+    seats = one_or_many(expression(node, scope), SEAT, node.span, scope)
+    if seats.type.scalar:
+        seats = t.Op("list", (seats,), SEATS, node.span)
+    return t.Op("audience", (seats,), NUMBER, node.span)
 
 
 def _list(node: n.ListOf, scope: Scope) -> t.Expr:
@@ -142,10 +162,8 @@ def _operation(node: n.Operation, scope: Scope) -> t.Expr:
     return binary(operator, left, right, span, scope)
 
 
-def binary(
-    operator: str, left: names.Located, right: names.Located, span: Span, scope: Scope
-) -> t.Expr:
-    def fitted(side: names.Located, wanted: Type) -> t.Expr:
+def binary(operator: str, left: Located, right: Located, span: Span, scope: Scope) -> t.Expr:
+    def fitted(side: Located, wanted: Type) -> t.Expr:
         return coerce(side[0], wanted, side[1], scope)
 
     if operator in ("=", "!=", "in", "not in"):
@@ -185,14 +203,14 @@ def _designs(value: t.Expr) -> frozenset[t.Design] | None:
 def _comparable(a: Type, b: Type, span: Span, scope: Scope) -> bool:
     if types.join(a, b) is None:
         kinds = {a.certain, b.certain}
-        traits = (x.name for x in scope.checker.game.traits if kinds == {CARD, x.type.certain})
+        traits = (x.name for x in scope.context.game.traits if kinds == {CARD, x.type.certain})
         hint = next((f"Put '.{trait}' after the card." for trait in traits), None)
         scope.fail("type", f"{a} and {b} cannot be compared.", span, hint)
         return False
     return UNKNOWN not in (a, b)
 
 
-def _equal(left: names.Located, right: names.Located, span: Span, scope: Scope) -> t.Expr:
+def _equal(left: Located, right: Located, span: Span, scope: Scope) -> t.Expr:
     a, b = left[0], right[0]
     if a.type.item or b.type.item:
         a, b = listed(*left, scope), listed(*right, scope)
@@ -204,7 +222,7 @@ def _equal(left: names.Located, right: names.Located, span: Span, scope: Scope) 
     return t.Op("eq", (a, b), BOOL, span)
 
 
-def _member(left: names.Located, right: names.Located, span: Span, scope: Scope) -> t.Expr:
+def _member(left: Located, right: Located, span: Span, scope: Scope) -> t.Expr:
     wanted, source = left[0], items(*right, scope)
     if not _comparable(wanted.type, source.type.element, span, scope):
         return BROKEN

@@ -5,13 +5,12 @@ from __future__ import annotations
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler import types
 from chimera_rules.compiler.check.coercion import coerce, items
+from chimera_rules.compiler.check.context import Context, Located
 from chimera_rules.compiler.check.scope import BROKEN, NO, NOTHING, YES, Scope
 from chimera_rules.compiler.types import BOOL, CARD, CARDS, NUMBER, SEAT, SEATS, ZONE
 from chimera_rules.diagnostics import Span, did_you_mean
 from chimera_rules.syntax import nodes as n
 from chimera_rules.syntax.walk import can_answer
-
-Located = tuple[t.Expr, Span]
 
 _LITERALS = {"yes": YES, "no": NO, "none": NOTHING}
 _VALUES = {
@@ -22,7 +21,7 @@ _VALUES = {
 }
 _LIST_WORDS = ("count", "first", "last", "random", "distinct", "reverse", "all")
 SUBSETS = "subsets of"
-_FUNCTIONS = (*(f"{word} of" for word in _LIST_WORDS), "total of", "position", SUBSETS)
+_FUNCTIONS = (*(f"{word} of" for word in _LIST_WORDS), "total of", "position", SUBSETS, "abs")
 _ATTRIBUTES = {
     "name": ("name", CARD),
     "owner": ("owner", SEAT.maybe),
@@ -41,15 +40,14 @@ BUILT_IN = frozenset({*_VALUES, *_FUNCTIONS, *types.NAMED})
 
 
 def value(name: n.Name, scope: Scope) -> t.Expr:
-    word, span, checker = name.word, name.span, scope.checker
+    word, span, context = name.word, name.span, scope.context
     if found := scope.names.get(word) or _LITERALS.get(word):
+        if word in scope.origins:
+            context.references[name] = scope.origins[word]
         return found
-    if word in _VALUES:
-        op, type_ = _VALUES[word]
-        return t.Op(op, (), type_, span)
-    declared = checker.linked.find("value", name)
+    declared = _declared(name, scope)
     if declared is None:
-        return checker.values.literal(name) or _unknown(name, scope)
+        return _undeclared(name, scope)
     if isinstance(declared, n.Zone | n.Var):
         if declared.per is None:
             return _held(declared, None, span, scope)
@@ -59,7 +57,43 @@ def value(name: n.Name, scope: Scope) -> t.Expr:
     if declared.kind == "trait":
         title = f"'{word}' is printed on a card."
         return scope.fail("arguments", title, span, _of_a_card(word, scope))
-    return checker.values.constant(declared, span) or _computed(declared, [], span, scope)
+    return _constant(declared, span, context) or computed(declared, [], span, scope)
+
+
+def _declared(name: n.Name, scope: Scope) -> n.Declaration | None:
+    """A language-1 file may have taken the name of a newer built-in. Bundled files keep it."""
+    declared = scope.context.resolve("value", name)
+    if declared and name.word in BUILT_IN:
+        hides = scope.context.linked.may_hide_built_in(declared.name)
+        return declared if hides and not name.span.source.bundled else None
+    return declared
+
+
+def _undeclared(name: n.Name, scope: Scope) -> t.Expr:
+    """A member of an enum or of a family of cards, or else one of the language's own values."""
+    meaning = scope.context.literal(name)
+    if isinstance(meaning, t.Design):
+        return t.Op("card", (), CARD, name.span, meaning)
+    if meaning is None and name.word in _VALUES:
+        op, type_ = _VALUES[name.word]
+        return t.Op(op, (), type_, name.span)
+    return meaning or _unknown(name, scope)
+
+
+def _constant(declared: n.Declaration, span: Span, context: Context) -> t.Expr | None:
+    """The value of an option, enum, card or family of cards."""
+    if option := context.options.get(declared):
+        return t.Op("option", (), option.type, span, option.name)
+    if type_ := context.enums.get(declared):
+        assert type_.enum is not None
+        return t.Const(tuple(type_.enum.members), types.list_of(type_))
+    if declared.kind in ("card", "die"):
+        return t.Op("card", (), CARD, span, context.designs[declared][0])
+    if declared.kind in ("cards", "type"):
+        family = set(context.designs[declared])
+        members = (design for design in context.game.designs if design in family)
+        return t.Op("list", tuple(t.Op("card", (), CARD, span, d) for d in members), CARDS, span)
+    return None
 
 
 def _in_scope(kind: str, scope: Scope) -> str | None:
@@ -81,8 +115,8 @@ def _of_a_seat(word: str, scope: Scope) -> str:
 
 
 def _unknown(name: n.Name, scope: Scope) -> t.Expr:
-    checker = scope.checker
-    if isinstance(step := checker.linked.find("step", name), n.Routine):
+    context = scope.context
+    if isinstance(step := context.linked.find("step", name), n.Routine):
         hint = "Run it on a line of its own, perhaps under an 'if'."
         if scope.pure:
             hint = "No step can run here. Use a 'define', or a variable that the step sets."
@@ -92,17 +126,34 @@ def _unknown(name: n.Name, scope: Scope) -> t.Expr:
         return scope.fail("misplaced", f"'{name.word}' is a step, not a value.", name.span, hint)
     advice = _HINTS.get(name.word)
     advice = advice and (did_you_mean(name.word, scope.names) or advice)
-    known = [*scope.names, *_LITERALS, *_VALUES, *_FUNCTIONS, *checker.values.literal_names()]
-    checker.unknown("value", name, f"Nothing is called '{name.word}'.", known, advice)
+    known = [
+        *scope.names,
+        *_LITERALS,
+        *_VALUES,
+        *_FUNCTIONS,
+        *(word for word, _ in context.literals),
+    ]
+    context.unknown("value", name, f"Nothing is called '{name.word}'.", known, advice)
     return BROKEN
 
 
-def _computed(declared: n.Declaration, args: list[Located], span: Span, scope: Scope) -> t.Expr:
-    return scope.checker.definitions.call(declared, args, span, scope)
+def computed(declared: n.Declaration, args: list[Located], span: Span, scope: Scope) -> t.Expr:
+    return scope.context.definitions.call(declared, args, span) or BROKEN
+
+
+def known_call(word: str, args: list[t.Expr], span: Span, scope: Scope) -> t.Expr:
+    """A call of one of the definitions that the engine reads by name."""
+    context, located = scope.context, [(arg, span) for arg in args]
+    declared = context.linked.for_engine("value", word)
+    if declared and declared.kind == "define":
+        return computed(declared, located, span, scope)
+    # This reports what is wrong with it.
+    name = declared.name if declared else n.Name(Span(context.linked.root.source, 0, 0), word)
+    return call(name, located, span, Scope(context))
 
 
 def _held(declared: n.Zone | n.Var, key: Located | None, span: Span, scope: Scope) -> t.Expr:
-    holder = scope.checker.state.holders[declared]
+    holder = scope.context.holders[declared]
     wanted = CARD if holder.per == "card" else SEAT
     index = (coerce(key[0], wanted, key[1], scope),) if key else ()
     if isinstance(holder, t.Variable):
@@ -112,16 +163,16 @@ def _held(declared: n.Zone | n.Var, key: Located | None, span: Span, scope: Scop
 
 def indexed(name: n.Name, keys: list[Located], span: Span, scope: Scope) -> t.Expr | None:
     """`name[keys]`, unless the name is simply a list."""
-    declared = scope.checker.linked.find("value", name)
     local = scope.names.get(name.word)
     if local and not local.type.scalar:
         return None
+    declared = scope.context.resolve("value", name)
     if isinstance(declared, n.Zone | n.Var) and declared.per:
         if len(keys) != 1:
             return scope.fail("arguments", f"'{name.word}' takes one {declared.per.word}.", span)
         return _held(declared, keys[0], span, scope)
-    if isinstance(declared, n.Table) and scope.checker.definitions.table_types(declared):
-        return _computed(declared, keys, span, scope)
+    if isinstance(declared, n.Table) and scope.context.key_types(declared):
+        return computed(declared, keys, span, scope)
     if isinstance(declared, n.Routine) and declared.parameters:
         hint = f"Write {name.word}(...)."
         return scope.fail("arguments", f"'{name.word}' takes round brackets.", span, hint)
@@ -129,23 +180,23 @@ def indexed(name: n.Name, keys: list[Located], span: Span, scope: Scope) -> t.Ex
 
 
 def call(name: n.Name, args: list[Located], span: Span, scope: Scope) -> t.Expr:
-    if name.word in _FUNCTIONS:
+    declared = _declared(name, scope)
+    if declared is None and name.word in _FUNCTIONS:
         return _built_in(name.word.removesuffix(" of"), args, span, scope)
-    declared = scope.checker.linked.find("value", name)
     if declared is None:
         return _unknown(name, scope)
     if declared.kind != "define":
         hint = _without_round_brackets(declared, scope)
         title = f"The {declared.kind} '{name.word}' does not take round brackets."
         return scope.fail("arguments", title, span, hint)
-    return _computed(declared, args, span, scope)
+    return computed(declared, args, span, scope)
 
 
 def _without_round_brackets(declared: n.Declaration, scope: Scope) -> str:
     word = declared.name.word
     if of_card(declared):
         return _of_a_card(word, scope)
-    keyed = isinstance(declared, n.Table) and scope.checker.definitions.table_types(declared)
+    keyed = isinstance(declared, n.Table) and scope.context.key_types(declared)
     if keyed or (isinstance(declared, n.Zone | n.Var) and declared.per):
         return f"Write {word}[...]."
     return f"Write just '{word}'."
@@ -154,6 +205,10 @@ def _without_round_brackets(declared: n.Declaration, scope: Scope) -> str:
 def _built_in(word: str, args: list[Located], span: Span, scope: Scope) -> t.Expr:
     if word == "total":
         return t.Op("total", (coerce(args[0][0], SEAT, args[0][1], scope),), NUMBER, span)
+    if word == "abs":
+        if len(args) != 1:
+            return scope.fail("arguments", "Write abs(number).", span)
+        return _absolute(coerce(args[0][0], NUMBER, args[0][1], scope), span)
     if word == "subsets":
         hint = "Go through them with 'count of', 'sum of', 'highest of', 'some' or 'every'."
         return scope.fail("type", "A list cannot hold lists.", span, hint)
@@ -172,6 +227,14 @@ def _built_in(word: str, args: list[Located], span: Span, scope: Scope) -> t.Exp
     return t.Op(word, (source,), NUMBER if word == "count" else source.type.element.maybe, span)
 
 
+def _absolute(number: t.Expr, span: Span) -> t.Expr:
+    """A call, so that the number is worked out once."""
+    given, zero = t.Local("number", NUMBER), t.Const(0, NUMBER)
+    arms = t.Op("lt", (given, zero), BOOL, span), t.Op("sub", (zero, given), NUMBER, span), given
+    routine = t.formula_routine("abs", span, [given], t.Op("if", arms, NUMBER, span))
+    return t.Op("call", (number,), NUMBER, span, routine)
+
+
 def _no_draw(span: Span, scope: Scope) -> t.Expr:
     hint = "Draw it first, in a step: let drawn = random of ..."
     return scope.fail("misplaced", "Nothing can be drawn at random here.", span, hint)
@@ -179,7 +242,7 @@ def _no_draw(span: Span, scope: Scope) -> t.Expr:
 
 def attribute(subject: Located, name: n.Name, span: Span, scope: Scope) -> t.Expr:
     """`card.name`. Of none, it is none."""
-    checker = scope.checker
+    context = scope.context
     card = coerce(subject[0], CARD.maybe, subject[1], scope)
     if card is BROKEN and subject[0] is not BROKEN:
         return BROKEN
@@ -188,7 +251,7 @@ def attribute(subject: Located, name: n.Name, span: Span, scope: Scope) -> t.Exp
     if card.type.kind == "none":
         return scope.fail("type", "This is always none, so it is never a card.", subject[1])
     certain = t.Op("present", (card,), CARD, subject[1]) if card.type.optional else card
-    declared = checker.linked.find("value", name)
+    declared = context.resolve("value", name)
     found: t.Expr
     if name.word in _ATTRIBUTES:
         op, type_ = _ATTRIBUTES[name.word]
@@ -196,7 +259,7 @@ def attribute(subject: Located, name: n.Name, span: Span, scope: Scope) -> t.Exp
     elif isinstance(declared, n.Var) and of_card(declared):
         found = _held(declared, (certain, subject[1]), span, scope)
     elif declared and declared.kind == "trait":
-        found = _computed(declared, [(certain, subject[1])], span, scope)
+        found = computed(declared, [(certain, subject[1])], span, scope)
     else:
         return _not_an_attribute(declared, name, scope)
     if not card.type.optional or found.type is types.UNKNOWN:
@@ -222,8 +285,8 @@ def _not_an_attribute(declared: n.Declaration | None, name: n.Name, scope: Scope
     title = f"A card has no '{name.word}'."
     if isinstance(declared, n.Routine) and declared.parameters:
         return scope.fail("unknown-name", title, name.span, f"Write {name.word}(card).")
-    known = [d.name.word for d in scope.checker.linked.of_kind("trait", "var") if of_card(d)]
-    scope.checker.unknown(None, name, title, [*known, *_ATTRIBUTES])
+    known = [d.name.word for d in scope.context.linked.of_kind("trait", "var") if of_card(d)]
+    scope.context.unknown(None, name, title, [*known, *_ATTRIBUTES])
     return BROKEN
 
 
@@ -235,21 +298,21 @@ def of_card(declared: n.Declaration) -> bool:
 
 def quality(subject: Located, name: n.Name, span: Span, scope: Scope) -> t.Expr:
     """`card is a Type`, or `thing is word` for a word that is yes or no of it."""
-    declared = scope.checker.linked.find("value", name)
+    declared = scope.context.resolve("value", name)
     if declared and declared.kind in ("type", "cards"):
         card = coerce(subject[0], CARD.maybe, subject[1], scope)
-        return t.Op("among", (card,), BOOL, span, scope.checker.cards.designs_of(declared))
+        return t.Op("among", (card,), BOOL, span, frozenset(scope.context.designs[declared]))
     if isinstance(declared, n.Routine) and len(declared.parameters) == 1:
-        found = _computed(declared, [subject], span, scope)
+        found = computed(declared, [subject], span, scope)
     elif isinstance(declared, n.Var) and declared.per and declared.per.word != "card":
         found = _held(declared, subject, span, scope)
     elif declared and of_card(declared):
         found = attribute(subject, name, span, scope)
-    elif declared or name.word in scope.names or scope.checker.values.literal(name):
+    elif declared or name.word in scope.names or scope.context.literal(name):
         title = f"'{name.word}' is a value, so it cannot follow 'is'."
         return scope.fail("type", title, name.span, "Compare with '=' or '!='.")
     else:
         title = f"Nothing is called '{name.word}'."
-        scope.checker.unknown("value", name, title, ("empty", "none", "up", "down"))
+        scope.context.unknown("value", name, title, ("empty", "none", "up", "down"))
         return BROKEN
     return coerce(found, BOOL, name.span, scope)

@@ -8,8 +8,7 @@ from itertools import islice
 
 from attrs import evolve
 
-from chimera_rules.compiler.check.scope import RESERVED
-from chimera_rules.compiler.link import Linked
+from chimera_rules.compiler.linked import Linked
 from chimera_rules.diagnostics import (
     MOST_ERRORS,
     Diagnostic,
@@ -22,6 +21,10 @@ from chimera_rules.diagnostics import (
 )
 from chimera_rules.syntax import nodes as n
 
+RESERVED = frozenset(
+    "yes no none this not and or if else for let when must stop cancel tally always before "
+    "after on modifier rule".split()
+)
 _MOST_LABELS = 3
 # A game that lacks one of these is told so once, and not wherever it is used.
 _REQUIRED = (("value", "players"), ("step", "play_game"))

@@ -9,12 +9,15 @@ from attrs import frozen
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler import types
 from chimera_rules.compiler.check.coercion import coerce, named_type, unify
-from chimera_rules.compiler.check.names import Located
+from chimera_rules.compiler.check.context import Located
+from chimera_rules.compiler.check.names import known_call
 from chimera_rules.compiler.check.scope import NOTHING, Scope
 from chimera_rules.compiler.check.statements import block
-from chimera_rules.compiler.types import BOOL, CARD, CARDS, NUMBER, Type
+from chimera_rules.compiler.types import BOOL, CARD, CARDS, NUMBER, SEAT, Type
 from chimera_rules.diagnostics import Span
 from chimera_rules.syntax import nodes as n
+
+TRIGGERING = "triggering"
 
 
 @frozen
@@ -25,6 +28,7 @@ class Attachment:
     hook: n.Hook
     carriers: frozenset[t.Design] | None = None
     always: bool = False
+    anywhere: bool = False
     bearer: str | None = None
 
     @property
@@ -103,6 +107,32 @@ def _always_answers(body: t.Block) -> bool:
     return isinstance(last, t.Return | t.EndGame)
 
 
+def within_reach(
+    word: str, card: t.Expr, args: Sequence[t.Expr], span: Span, scope: Scope
+) -> t.Expr:
+    """Asks `reaches` or `hears` about the first card and the first seat among the arguments."""
+    other, seat = (
+        next((arg for arg in args if arg.type.certain == type_), t.Const(None, type_.maybe))
+        for type_ in (CARD, SEAT)
+    )
+    return coerce(known_call(word, [card, other, seat], span, scope), BOOL, span, scope)
+
+
+def _announce(card: t.Expr, span: Span, scope: Scope) -> t.Block:
+    """Runs the event `triggering`, if the rules have given it anything to do."""
+    context = scope.context
+    event = context.linked.for_engine("step", TRIGGERING)
+    if not isinstance(event, n.Routine) or not (event.body or event in context.hooked):
+        return ()
+    call = context.steps.call(event, [(card, span)], span)
+    routine = call and call.data
+    return (
+        (t.Perform(span, (), routine, (card,)),)
+        if isinstance(routine, t.Routine) and not routine.results
+        else ()
+    )
+
+
 def dispatch(
     attachments: Sequence[Attachment],
     args: Sequence[t.Local],
@@ -114,21 +144,25 @@ def dispatch(
     carried = [found for found in attachments if found.carriers is not None]
     if not carried:
         return out
-    span, checker = carried[0].hook.span, scope.checker
+    span = carried[0].hook.span
 
     def among(card: t.Expr, group: Sequence[Attachment]) -> t.Expr:
         designs = frozenset(design for found in group for design in found.carriers or ())
         return t.Op("among", (card,), BOOL, span, designs)
 
     def in_force(card: t.Expr) -> t.Expr:
-        return coerce(checker.known_call("in_force", [card], span), BOOL, span, scope)
+        return coerce(known_call("in_force", [card], span, scope), BOOL, span, scope)
 
     def guarded(found: Attachment, card: t.Expr) -> t.Statement:
-        test = among(card, [found])
+        test, certain = among(card, [found]), t.Op("present", (card,), CARD, span)
         if not found.always:
-            certain = t.Op("present", (card,), CARD, span)
             test = t.Op("and", (test, in_force(certain)), BOOL, span)
-        return t.If(found.hook.span, test, tuple(run(found, card)))
+        trigger = found.declared.kind != "modifier"
+        if found.subject is None and not found.anywhere:
+            near = within_reach("hears" if trigger else "reaches", card, args, span, scope)
+            test = t.Op("and", (test, near), BOOL, span)
+        body = (*(_announce(certain, span, scope) if trigger else ()), *run(found, card))
+        return t.If(found.hook.span, test, body)
 
     for found in carried:
         position = found.subject
@@ -147,7 +181,7 @@ def dispatch(
         always = among(card, [found for found in listeners if found.always])
         awake = t.Op("or", (always, in_force(card)), BOOL, span)
         test = t.Op("and", (among(card, listeners), awake), BOOL, span)
-        key = coerce(checker.known_call("precedence", [card], span), NUMBER, span, scope)
+        key = coerce(known_call("precedence", [card], span, scope), NUMBER, span, scope)
         cards = t.Query("sorted", card, t.Op("all_cards", (), CARDS, span), test, key, CARDS, span)
         out.append(t.For(span, this, cards, tuple(guarded(found, this) for found in listeners)))
     return out

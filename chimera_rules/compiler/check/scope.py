@@ -2,22 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 from attrs import Factory, define, evolve
 
 from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.check.context import Context
 from chimera_rules.compiler.types import BOOL, NONE, UNKNOWN, Type
 from chimera_rules.diagnostics import Span
 from chimera_rules.syntax import nodes as n
-
-if TYPE_CHECKING:
-    from chimera_rules.compiler.check.checker import Checker
-
-RESERVED = frozenset(
-    "yes no none this not and or if else for let when must stop cancel tally always before "
-    "after on modifier rule".split()
-)
 
 BROKEN = t.Const(None, UNKNOWN)
 YES = t.Const(True, BOOL)
@@ -31,8 +22,10 @@ FACE_UP = "face up"
 class Scope:
     """`pure` text changes nothing. `leave` is what `stop` and a failed `when` hand back."""
 
-    checker: Checker
+    context: Context
     names: dict[str, t.Expr] = Factory(dict)
+    # Where the text declares those names, if it does.
+    origins: dict[str, Span] = Factory(dict)
     assignable: frozenset[t.Local] = frozenset()
     pure: bool = True
     chance: bool = False
@@ -42,21 +35,27 @@ class Scope:
     clauses: tuple[str, ...] = ()
 
     def child(self) -> Scope:
-        return evolve(self, names=dict(self.names))
+        return evolve(self, names=dict(self.names), origins=dict(self.origins))
 
     def still(self) -> Scope:
         """For text that runs once for each item of a list, or not at all."""
-        return evolve(self, names=dict(self.names), chance=False)
+        return evolve(self, names=dict(self.names), origins=dict(self.origins), chance=False)
+
+    def bind(self, name: n.Name, value: t.Expr) -> None:
+        self.context.refuse_reserved(name)
+        self.names[name.word] = value
+        self.origins[name.word] = name.span
 
     def declare(self, name: n.Name, type_: Type) -> t.Local:
-        self.checker.refuse_reserved(name)
-        local = self.names[name.word] = t.Local(name.word, type_)
+        local = t.Local(name.word, type_)
+        self.bind(name, local)
         return local
 
     def implicit(self, word: str, type_: Type) -> t.Local:
         local = self.names[word] = t.Local(word, type_)
+        self.origins.pop(word, None)
         return local
 
     def fail(self, code: str, title: str, span: Span, hint: str | None = None) -> t.Expr:
-        self.checker.report(code, title, span, hint)
+        self.context.report(code, title, span, hint)
         return BROKEN

@@ -6,10 +6,12 @@ from attrs import evolve
 
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler import types
-from chimera_rules.compiler.check import names
 from chimera_rules.compiler.check.coercion import coerce, listed, named_type, one_or_many, open_type
+from chimera_rules.compiler.check.context import Context, Located
 from chimera_rules.compiler.check.expressions import (
+    EVERYONE,
     arguments,
+    audience,
     binary,
     expect,
     expression,
@@ -17,12 +19,13 @@ from chimera_rules.compiler.check.expressions import (
     sequence,
 )
 from chimera_rules.compiler.check.scope import BROKEN, YES, Scope
-from chimera_rules.compiler.check.state import EVERYONE, audience
 from chimera_rules.compiler.types import BOOL, CARD, NUMBER, SEAT, UNKNOWN, ZONE
+from chimera_rules.diagnostics import closest
 from chimera_rules.limits import LARGEST
 from chimera_rules.syntax import nodes as n
 
 _PURE = (n.Tagged, n.Let, n.When, n.If, n.For, n.Repeat, n.RepeatUntil, n.Assign, n.Answer, n.Halt)
+_BARE_WORDS = ("stop", "cancel", "tally")
 
 
 def block(nodes: n.Block, scope: Scope) -> t.Block:
@@ -86,36 +89,53 @@ def _changes_the_game(node: n.Statement, scope: Scope) -> None:
 
 
 def _command(node: n.Statement, scope: Scope) -> list[t.Statement]:
-    span, checker = node.span, scope.checker
+    span, context = node.span, scope.context
     match node:
         case n.Move():
             count = expect(node.count, NUMBER, scope) if node.count else None
             cards = expect(node.cards, ZONE, scope) if count else _cards(node.cards, scope)
             position = expect(node.position, NUMBER, scope) if node.position else None
-            checker.game.turns_cards |= node.face_up
+            context.game.turns_cards |= node.face_up
             return [
                 t.Move(span, count, cards, expect(node.zone, ZONE, scope), position, node.face_up)
             ]
         case n.Shuffle():
             return [t.Shuffle(span, expect(node.zone, ZONE, scope))]
         case n.Turn():
-            checker.game.turns_cards = True
+            context.game.turns_cards = True
             return [t.Turn(span, _cards(node.cards, scope), node.up)]
         case n.Tell():
             shown = _cards(node.cards, scope) if node.cards else None
             seats = audience(node.audience, scope.still()) if node.audience else EVERYONE
             return [t.Tell(span, shown, seats, _sentence(node.text, scope), scope.clauses)]
         case n.Ask():
-            found = dict.fromkeys(checker.actions.named(name) for name in node.actions)
+            found = dict.fromkeys(context.action(name) for name in node.actions)
             seat, actions = expect(node.seat, SEAT, scope), tuple(filter(None, found))
             return [t.Ask(span, seat, actions, _sentence(node.prompt, scope))]
         case n.Tally():
-            return [t.Tally(span, checker.score_lines(node.lines))]
+            return [t.Tally(span, _score_lines(node.lines, context))]
         case n.Award():
             seat, points = expect(node.seat, SEAT, scope), expect(node.points, NUMBER, scope)
-            return [t.Award(span, line, seat, points) for line in checker.score_lines((node.line,))]
+            return [
+                t.Award(span, line, seat, points) for line in _score_lines((node.line,), context)
+            ]
     assert isinstance(node, n.Reset)
     return _reset(node, scope)
+
+
+def _score_lines(wanted: tuple[n.Name, ...] | None, context: Context) -> tuple[t.Formula, ...]:
+    if wanted is None:
+        return tuple(line for declared, line in context.scores.items() if declared.value)
+    lines = []
+    for name in wanted:
+        if isinstance(found := context.resolve("score", name), n.Formula):
+            lines.append(context.scores[found])
+        else:
+            known = context.linked.names("score", name.span.source)
+            advice = f"Declare it: score {name.word} per seat"
+            hint = None if closest(name.word, known) else advice
+            context.unknown("score", name, f"There is no score '{name.word}'.", (), hint)
+    return tuple(lines)
 
 
 def _cards(node: n.Expr, scope: Scope) -> t.Expr:
@@ -141,21 +161,39 @@ def _perform(node: n.Expr, scope: Scope, out: list[t.Statement]) -> tuple[t.Loca
     if call is None:
         scope.fail("syntax", "This names a value but does nothing with it.", node.span)
         return None
-    routine, args = scope.checker.steps.call(call[0], arguments(call[1], scope), node.span, scope)
-    if routine is None:
+    args, declared = arguments(call[1], scope), _step(call[0], scope)
+    made = scope.context.steps.call(declared, args, node.span) if declared else None
+    if made is None:
         return None
-    results = tuple(t.Local("answer", type_) for type_ in routine.results or ())
-    out.append(t.Perform(node.span, results, routine, args))
+    assert isinstance(made.data, t.Routine)
+    results = tuple(t.Local("answer", type_) for type_ in made.data.results or ())
+    out.append(t.Perform(node.span, results, made.data, made.args))
     return results
+
+
+def _step(name: n.Name, scope: Scope) -> n.Routine | None:
+    context, declared = scope.context, scope.context.resolve("step", name)
+    if not isinstance(declared, n.Routine):
+        if context.linked.find("action", name):
+            hint = f"Write 'ask seat to {name.word}'."
+            scope.fail("misplaced", f"'{name.word}' is an action, not a step.", name.span, hint)
+        else:
+            context.unknown("step", name, f"There is no step '{name.word}'.", _BARE_WORDS)
+    elif declared.hook and declared.hook.parameters:
+        title = f"'{name.word}' runs {declared.hook.timing} '{declared.hook.target.word}' only."
+        scope.fail("misplaced", title, name.span)
+    else:
+        return declared
+    return None
 
 
 def _value(node: n.Expr, scope: Scope, out: list[t.Statement]) -> t.Expr:
     """An expression, or the answer of a step."""
-    call, linked = _step_call(node), scope.checker.linked
+    call, linked = _step_call(node), scope.context.linked
     if call is None or scope.pure or not linked.find("step", call[0]):
         return expression(node, scope)
     name = call[0]
-    if name.word in scope.names or linked.find("value", name) or scope.checker.values.literal(name):
+    if name.word in scope.names or linked.find("value", name) or scope.context.literal(name):
         return expression(node, scope)
     results = _perform(node, scope, out)
     if results == ():
@@ -206,8 +244,8 @@ def _if(node: n.If, scope: Scope) -> t.Block:
         marked = body and not scope.pure
         return ((t.Mark(body[0].span, "branch", "if"),) if marked else ()) + block(body, scope)
 
-    if len(node.branches) > scope.checker.limits.nesting:
-        raise scope.checker.limits.exceeded("nesting", node.branches[-1][0].span)
+    if len(node.branches) > scope.context.limits.nesting:
+        raise scope.context.limits.exceeded("nesting", node.branches[-1][0].span)
     arms = [(test.span, expect(test, BOOL, scope), arm(body)) for test, body in node.branches]
     chain = arm(node.otherwise)
     for span, condition, body in reversed(arms):
@@ -270,7 +308,7 @@ def _assign(node: n.Assign, scope: Scope, out: list[t.Statement]) -> None:
             value = coerce(value, target.type.item, node.value.span, scope)
             value = t.Op("list", (value,), target.type, span)
         if target.type.kind != "zone":
-            operands: list[names.Located] = [(target, node.target.span), (value, node.value.span)]
+            operands: list[Located] = [(target, node.target.span), (value, node.value.span)]
             value = binary(node.operator, operands[0], operands[1], span, scope)
     if isinstance(target, t.Local) and target in scope.assignable:
         target.assigned = True
@@ -301,10 +339,10 @@ def _state_its_type(target: t.Local, given: types.Type, scope: Scope) -> str:
 
 
 def _reset(node: n.Reset, scope: Scope) -> list[t.Statement]:
-    checker, span = scope.checker, node.span
+    context, span = scope.context, node.span
     if isinstance(node.target, n.Name) and node.target.word not in scope.names:
-        declared = checker.linked.find("value", node.target)
-        holder = checker.state.holders.get(declared) if declared else None
+        declared = context.resolve("value", node.target)
+        holder = context.holders.get(declared) if declared else None
         if isinstance(holder, t.Variable):
             return [t.Reset(span, (holder,), None)]
     target = expression(node.target, scope)
@@ -313,5 +351,5 @@ def _reset(node: n.Reset, scope: Scope) -> list[t.Statement]:
     if target.type.kind not in ("card", "unknown"):
         scope.fail("type", "Only a variable or a card can be reset.", node.target.span)
         return []
-    carried = tuple(variable for variable in checker.game.variables if variable.per == "card")
+    carried = tuple(variable for variable in context.game.variables if variable.per == "card")
     return [t.Reset(span, carried, coerce(target, CARD, node.target.span, scope))]

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler.check.names import Located
+from chimera_rules.compiler.check.context import Context, Located
 from chimera_rules.compiler.check.routines import (
+    TRIGGERING,
     Attachment,
     answering,
     declare_parameters,
@@ -17,37 +17,26 @@ from chimera_rules.compiler.check.routines import (
 )
 from chimera_rules.compiler.check.scope import NO, Scope
 from chimera_rules.compiler.check.statements import block
-from chimera_rules.compiler.types import BOOL, CARD, SEAT, UNKNOWN, Type
+from chimera_rules.compiler.types import BOOL, CARD, NONE, SEAT, UNKNOWN, Type
 from chimera_rules.diagnostics import Span
 from chimera_rules.syntax import nodes as n
 from chimera_rules.syntax.walk import can_answer
-
-if TYPE_CHECKING:
-    from chimera_rules.compiler.check.checker import Checker
 
 
 class Steps:
     """Each is checked once for each list of argument types that it is run with."""
 
-    def __init__(self, checker: Checker) -> None:
-        self._checker = checker
+    def __init__(self, context: Context) -> None:
+        self._context = context
         self._made: dict[tuple[n.Declaration, tuple[Type, ...]], t.Routine] = {}
         self._attached: dict[n.Declaration, list[Attachment]] = {}
 
     def scope(self, declared: n.Declaration) -> Scope:
-        return Scope(self._checker, pure=False, chance=True, clauses=declared.clauses)
-
-    def hookable(self, name: n.Name) -> n.Declaration | None:
-        linked = self._checker.linked
-        found = linked.find("step", name) or linked.find("action", name)
-        if found is None:
-            title = f"There is no step, event or action '{name.word}'."
-            self._checker.unknown("step", name, title, linked.names("action", name.span.source))
-        return found
+        return Scope(self._context, pure=False, chance=True, clauses=declared.clauses)
 
     def attach(self, attachment: Attachment) -> None:
         declared, name = attachment.declared, attachment.hook.target
-        target = self.hookable(name)
+        target = self._context.hookable(name)
         if target is None:
             return
         if declared.parameters:
@@ -55,60 +44,50 @@ class Steps:
                 f"Name them after the step it follows: {attachment.hook.timing} {name.word}(...)."
             )
             title = "A hook takes its values from the step it is attached to."
-            self._checker.report("arguments", title, declared.parameters[0].span, hint)
-        if declared in self._checker.linked.hooks_from(target):
+            self._context.report("arguments", title, declared.parameters[0].span, hint)
+        if declared in self._context.linked.hooks_from(target):
             title = f"'{declared.name.word}' cannot be attached to itself, even through others."
-            self._checker.report("cycle", title, name.span)
+            self._context.report("cycle", title, name.span)
             return
         wanted = "trigger" if target.kind == "event" else "step"
         if declared.kind != wanted and not attachment.bearer:
             title = f"The {target.kind} '{name.word}' takes a {wanted} here, not a {declared.kind}."
-            self._checker.report("misplaced", title, name.span, f"Start this line with '{wanted}'.")
+            self._context.report("misplaced", title, name.span, f"Start this line with '{wanted}'.")
+        if attachment.bearer and target is self._context.linked.for_engine("step", TRIGGERING):
+            title = f"A card cannot answer '{TRIGGERING}', since that would set it off again."
+            self._context.report("cycle", title, name.span, "Write a 'trigger' outside the card.")
+            return
         self._attached.setdefault(target, []).append(attachment)
+        self._context.hooked.add(target)
 
-    def call(
-        self, name: n.Name, args: list[Located], span: Span, scope: Scope
-    ) -> tuple[t.Routine | None, tuple[t.Expr, ...]]:
-        linked = self._checker.linked
-        declared = linked.find("step", name)
-        if not isinstance(declared, n.Routine):
-            if linked.find("action", name):
-                hint = f"Write 'ask seat to {name.word}'."
-                scope.fail("misplaced", f"'{name.word}' is an action, not a step.", name.span, hint)
-            else:
-                self._checker.unknown("step", name, f"There is no step '{name.word}'.", _BARE_WORDS)
-            return None, ()
-        if declared.hook and declared.hook.parameters:
-            title = f"'{name.word}' runs {declared.hook.timing} '{declared.hook.target.word}' only."
-            scope.fail("misplaced", title, name.span)
-            return None, ()
+    def call(self, declared: n.Declaration, args: list[Located], span: Span) -> t.Op | None:
+        assert isinstance(declared, n.Routine)
+        word, scope = declared.name.word, Scope(self._context)
         signature = declared_types(declared.parameters, scope)
-        fitted = fit_arguments(name.word, signature, args, span, scope)
+        fitted = fit_arguments(word, signature, args, span, scope)
         if fitted is None:
-            return None, ()
+            return None
         routine = self.instance(declared, fitted[1], span if None in signature else None)
         if routine.results is None:
-            scope.fail(
-                "cycle", f"'{name.word}' answers with a value, so it cannot run itself.", span
-            )
-            return None, ()
-        return routine, fitted[0]
+            scope.fail("cycle", f"'{word}' answers with a value, so it cannot run itself.", span)
+            return None
+        return t.Op("call", fitted[0], NONE, span, routine)
 
     def check_unused(self) -> None:
         used = {declared for declared, _ in self._made}
-        for declared in self._checker.linked.of_kind("step", "event"):
+        for declared in self._context.linked.of_kind("step", "event"):
             if isinstance(declared, n.Routine) and declared not in used and not declared.hook:
-                signature = declared_types(declared.parameters, Scope(self._checker))
+                signature = declared_types(declared.parameters, Scope(self._context))
                 self.instance(declared, tuple(type_ or UNKNOWN for type_ in signature), None)
 
     def instance(self, declared: n.Routine, kinds: tuple[Type, ...], use: Span | None) -> t.Routine:
         if found := self._made.get((declared, kinds)):
             return found
-        checker, span = self._checker, declared.name.span
+        context, span = self._context, declared.name.span
         routine = self._made[declared, kinds] = t.Routine(declared.name.word, span, (), False)
 
         def check_body() -> None:
-            with checker.inside(declared, use):
+            with context.inside(declared, use):
                 scope = self.scope(declared)
                 routine.parameters = declare_parameters(declared.parameters, kinds, scope)
                 if routine.results is None:
@@ -117,14 +96,14 @@ class Steps:
                 else:
                     body = block(declared.body, scope)
                 routine.body = (t.Mark(span, declared.kind, routine.name, declared.clauses), *body)
-            checker.later(lambda: self.surround(routine, declared, use))
+            context.later(lambda: self.surround(routine, declared, use))
 
         # Only an answer's type is needed at once. Putting the rest off keeps the stack shallow.
         if declared.kind == "step" and can_answer(declared.body):
             check_body()
         else:
             routine.results = ()
-            checker.later(check_body)
+            context.later(check_body)
         return routine
 
     def surround(
@@ -132,7 +111,7 @@ class Steps:
     ) -> None:
         """Puts the routine's hooks and triggers, and the resets that it causes, around its body."""
         attached = self._attached.get(declared, [])
-        resets = self._checker.state.resets.get(declared)
+        resets = self._context.resets.get(declared)
         if not attached and not resets:
             return
         span = routine.span
@@ -145,7 +124,7 @@ class Steps:
 
         def run(attachment: Attachment, card: t.Expr | None) -> list[t.Statement]:
             intercepts = declared.kind == "event" and attachment.hook.timing == "before"
-            with self._checker.inside(attachment.declared, use):
+            with self._context.inside(attachment.declared, use):
                 hook = self._hook(attachment, args, named, intercepts)
             given, where = (*([card] if card else []), *args), attachment.hook.span
             if not intercepts:
@@ -158,7 +137,7 @@ class Steps:
 
         def stage(timing: str) -> list[t.Statement]:
             due = [found for found in attached if found.hook.timing == timing]
-            return dispatch(due, named, run, Scope(self._checker))
+            return dispatch(due, named, run, Scope(self._context))
 
         routine.body = (
             *stage("before"),
@@ -192,7 +171,7 @@ class Steps:
         )
         results = tuple(value.type for value in scope.leave)
         hook = t.Routine(attachment.name, span, (*this, *seat, *own), False, results, body)
-        if declared in self._attached or declared in self._checker.state.resets:
+        if declared in self._attached or declared in self._context.resets:
             self._surround_hook(hook, declared, intercepts)
         return hook
 
@@ -200,10 +179,7 @@ class Steps:
         """A hook may have hooks of its own."""
         if intercepts:
             title = "Nothing can be attached to a trigger that runs before an event."
-            self._checker.report("misplaced", title, declared.name.span)
+            self._context.report("misplaced", title, declared.name.span)
         else:
-            with self._checker.inside(declared, None):
+            with self._context.inside(declared, None):
                 self.surround(hook, declared)
-
-
-_BARE_WORDS = ("stop", "cancel", "tally")

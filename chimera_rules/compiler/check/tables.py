@@ -5,25 +5,12 @@ from __future__ import annotations
 from itertools import islice, product
 
 from chimera_rules.compiler import tree as t
-from chimera_rules.compiler import types
 from chimera_rules.compiler.check.coercion import coerce, unify
 from chimera_rules.compiler.check.expressions import binary, expect, expression, located
 from chimera_rules.compiler.check.scope import BROKEN, YES, Scope
-from chimera_rules.compiler.types import BOOL, CARD, CARDS, NUMBER, Type
+from chimera_rules.compiler.types import BOOL, CARD, CARDS, NUMBER
 from chimera_rules.diagnostics import Label, Span
 from chimera_rules.syntax import nodes as n
-
-
-def _key_type(key: n.Expr, scope: Scope) -> Type | None:
-    """The type that a key names. Other keys are values, such as `players`."""
-    if not isinstance(key, n.Name):
-        return None
-    declared = scope.checker.linked.find("value", key)
-    return scope.checker.values.enums.get(declared) if declared else types.NAMED.get(key.word)
-
-
-def key_types(declared: n.Table, scope: Scope) -> list[Type]:
-    return [type_ for key in declared.keys or () if (type_ := _key_type(key, scope))]
 
 
 def _is_otherwise(key: n.Expr) -> bool:
@@ -38,7 +25,7 @@ def table(declared: n.Table, parameters: tuple[t.Local, ...], scope: Scope) -> t
         return scope.fail("syntax", "A table says what it is looked up by.", span, hint)
     given = iter(parameters)
     keys = [
-        (next(given), key.span) if _key_type(key, scope) else located(key, scope)
+        (next(given), key.span) if scope.context.key_type(key) else located(key, scope)
         for key in declared.keys
     ]
     rows = sorted(declared.parts, key=lambda row: all(map(_is_otherwise, row.keys)))
@@ -78,11 +65,11 @@ def _is_complete(declared: n.Table, rows: list[n.Row], keys: list[t.Expr], scope
     """Reports a plain row that is repeated, and an enum's member that has no row."""
     seen: dict[tuple[object, ...], n.Row] = {}
     for row in rows:
-        values = [scope.checker.values.literal(k) if isinstance(k, n.Name) else k for k in row.keys]
+        values = [scope.context.literal(k) if isinstance(k, n.Name) else k for k in row.keys]
         plain = tuple(v.value for v in values if isinstance(v, t.Const | n.Number))
         if len(plain) == len(row.keys) and (first := seen.setdefault(plain, row)) is not row:
             label = Label(first.span, "first here")
-            scope.checker.report(
+            scope.context.report(
                 "duplicate", "The table already has this row.", row.span, None, label
             )
     enums = [key.type.enum for key in keys if key.type.enum and isinstance(key, t.Local)]
@@ -121,10 +108,14 @@ def _deck_part(part: n.DeckPart, scope: Scope) -> t.Expr:
         cards = t.Op("list", (cards,), CARDS, span)
     cards = coerce(cards, CARDS, part.name.span, scope)
     if part.where:
-        inner = scope.still()
+        inner, linked = scope.still(), scope.context.linked
         card = inner.implicit("card", CARD)
-        for trait in scope.checker.game.traits:
-            inner.names[trait.name] = t.Op("trait", (card,), trait.type, part.where.span, trait)
+        for declared, trait in scope.context.traits.items():
+            name = n.Name(part.where.span, declared.name.word)
+            shared = trait.name != name.word or name.word in linked.contested
+            if not shared or linked.find("value", name) is declared:
+                inner.names[name.word] = t.Op("trait", (card,), trait.type, name.span, trait)
+                inner.origins[name.word] = declared.name.span
         cards = t.Query("each", card, cards, expect(part.where, BOOL, inner), None, CARDS, span)
     if part.copies:
         cards = t.Op("copies", (cards, expect(part.copies, NUMBER, scope)), CARDS, span)
