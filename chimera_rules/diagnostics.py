@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import difflib
+import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from typing import Any
 
@@ -24,6 +26,12 @@ class Source:
     text: str = field(repr=False)
     bundled: bool = False
     saved: str | None = field(default=None, repr=False)
+    _line_ends: list[int] = field(factory=list, init=False, repr=False)
+
+    def line_at(self, offset: int) -> int:
+        if not self._line_ends:
+            self._line_ends[:] = [found.start() for found in re.finditer(r"\n|\Z", self.text)]
+        return bisect_left(self._line_ends, offset) + 1
 
     @property
     def standard(self) -> bool:
@@ -38,7 +46,7 @@ class Span:
 
     @property
     def line(self) -> int:
-        return self.source.text.count("\n", 0, self.start) + 1
+        return self.source.line_at(self.start)
 
     @property
     def column(self) -> int:

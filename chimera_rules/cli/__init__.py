@@ -11,6 +11,7 @@ from chimera_rules.cli.commands import (
     check,
     compare,
     describe,
+    dump,
     listing,
     new,
     play,
@@ -41,6 +42,7 @@ app.command("verify")(verify.command)
 app.command("simulate")(simulate.command)
 app.command("compare")(compare.command)
 app.command("serve")(serve.command)
+app.command("dump")(dump.command)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:

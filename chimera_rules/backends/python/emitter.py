@@ -2,7 +2,7 @@
 
 A function that can wait is split into one Python function for each place where it can
 resume. Each takes the state and a frame, and gives back the next frame to run, or None
-once a decision is pending. A frame is a tuple: resume point, calling frame, live values.
+once a decision is pending.
 """
 
 from __future__ import annotations
@@ -10,7 +10,6 @@ from __future__ import annotations
 import ast
 import warnings
 from collections import deque
-from collections.abc import Hashable
 from types import CodeType
 from typing import Any
 
@@ -20,7 +19,7 @@ from chimera_rules.backends.python import expressions as py
 from chimera_rules.backends.python.expressions import AT, Expressions
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir import program as p
-from chimera_rules.compiler.ir.flow import CallGraph, Liveness, Vars, with_plain_loops
+from chimera_rules.compiler.ir.resume import END, Point, in_order
 
 # How much of the code after a resume point is copied into its function before it jumps.
 # A large program is given less, since its time goes to loading.
@@ -30,19 +29,10 @@ _MANY_FUNCTIONS = 80
 
 
 @frozen
-class Point:
-    """`saved` is what its frames hold. Those of a decision have its `site`."""
-
-    function: str
-    saved: tuple[ir.Expr, ...]
-    site: int | None
-
-
-@frozen
 class Compiled:
-    """Point 0 is the bottom of the stack, and point 1 the end of the game.
+    """`points` are the program's, and then those that long code jumps to, which no state holds.
 
-    The points are the same at every level of observing.
+    They are the same at every level of observing.
     """
 
     code: CodeType
@@ -74,6 +64,11 @@ def emit(program: p.Program, levels: frozenset[str]) -> Compiled:
     return Compiled(code, values.imports, tables, values.constants, tuple(emitter.points), waiting)
 
 
+def source(program: p.Program, levels: frozenset[str] = frozenset()) -> str:
+    """The code as text, for reading. It is never run in this form."""
+    return ast.unparse(_Emitter(program, levels).module())
+
+
 def _assign(target: ast.expr, value: ast.expr) -> ast.stmt:
     return ast.Assign([target], value, **AT)
 
@@ -96,12 +91,13 @@ class _Emitter:
     def __init__(self, program: p.Program, levels: frozenset[str]) -> None:
         self._program = program
         self._levels = levels
-        self.graph = CallGraph(program.functions)
+        self._resume = program.resume_points()
+        self.graph = self._resume.graph
         self.values = Expressions()
-        self.points = [Point("finish", (), None), Point("end", (), None)]
-        self._liveness = Liveness()
-        self._numbers: dict[Hashable, int] = {}
-        self._pending: deque[tuple[Point, ir.Statement | None, _Rest]] = deque()
+        self.points = list(self._resume.points)
+        self._jumps: dict[ir.Statement, int] = {}
+        self._reached: set[int] = set()
+        self._pending: deque[tuple[int, ir.Statement | None, _Rest]] = deque()
         self._waiting = False
         large = len(program.functions) > _MANY_FUNCTIONS
         self._longest_copy = _LONGEST_COPY_IF_LARGE if large else _LONGEST_COPY
@@ -118,9 +114,9 @@ class _Emitter:
         self._waiting = function in self.graph.waiting
         names = [py.variable(var).id for var in function.parameters]
         if self._waiting:
-            block = (*with_plain_loops(function.body, self.graph, []), ir.Return())
-            unset = self._liveness.before(block, frozenset()) - set(function.parameters)
-            blanks = [_unpack((var,), py.constant(None)) for var in _in_order(unset)]
+            block = self._resume.bodies[function]
+            unset = self._resume.live[block[0]] - set(function.parameters)
+            blanks = [_unpack((var,), py.constant(None)) for var in in_order(unset)]
             body = blanks + self._block(block, None)
         else:
             body = self._block(function.body, None)
@@ -139,28 +135,22 @@ class _Emitter:
         leave = ast.AugAssign(py.slot(p.DEPTH, store=True), ast.Sub(), py.constant(1), **AT)
         return [enter, ast.Try(body, [], [], [leave], **AT)]
 
-    def _live(self, rest: _Rest | None) -> Vars:
-        if rest is None:
-            return frozenset()
-        return self._liveness.before(rest.block[rest.start :], self._live(rest.outer))
-
-    def _frame(self, key: Hashable, waited: ir.Statement | None, rest: _Rest) -> ast.expr:
+    def _frame(self, number: int, waited: ir.Statement | None, rest: _Rest) -> ast.expr:
         """A frame that resumes at `rest`, after `waited` has had its result."""
-        if key not in self._numbers:
-            kept: tuple[ir.Expr, ...] = ()
-            live, site = self._live(rest), None
-            if isinstance(waited, ir.Decide):
-                live, kept, site = live - {waited.move, *waited.kept}, waited.kept, waited.site
-            elif isinstance(waited, ir.Invoke):
-                live -= set(waited.results)
-            number = self._numbers[key] = len(self.points)
-            self.points.append(Point(f"r{number}", (*kept, *_in_order(live)), site))
-            self._pending.append((self.points[number], waited, rest))
-        number = self._numbers[key]
+        if number not in self._reached:
+            self._reached.add(number)
+            self._pending.append((number, waited, rest))
         saved = map(self.values.value, self.points[number].saved)
         return py.tuple_of(py.constant(number), py.name("caller"), *saved)
 
-    def _resumption(self, point: Point, waited: ir.Statement | None, start: _Rest) -> ast.stmt:
+    def _jump(self, statement: ir.Statement, here: _Rest) -> ast.stmt:
+        if statement not in self._jumps:
+            self._jumps[statement] = len(self.points)
+            self.points.append(Point(in_order(self._resume.live[statement])))
+        return ast.Return(self._frame(self._jumps[statement], None, here), **AT)
+
+    def _resumption(self, number: int, waited: ir.Statement | None, start: _Rest) -> ast.stmt:
+        point = self.points[number]
         unused = py.name("_", store=True)
         saved = (
             py.variable(v, store=True) if isinstance(v, ir.Var) else unused for v in point.saved
@@ -174,7 +164,7 @@ class _Emitter:
         elif isinstance(waited, ir.Invoke) and waited.results:
             body.append(_unpack(waited.results, py.slot(p.RESULT)))
         return _define(
-            point.function, ["S", "frame", move], body + self._rest(start, waited is None)
+            py.point_name(number), ["S", "frame", move], body + self._rest(start, waited is None)
         )
 
     def _rest(self, start: _Rest, jumped: bool) -> list[ast.stmt]:
@@ -189,7 +179,7 @@ class _Emitter:
                     copied + self._size((statement,)),
                 )
                 if copied > self._longest_copy and not (jumped and first):
-                    return [*out, ast.Return(self._frame(("before", statement), None, here), **AT)]
+                    return [*out, self._jump(statement, here)]
                 out += self._statement(statement, here)
                 if self._ends(statement):
                     return out
@@ -256,10 +246,10 @@ class _Emitter:
             case ir.Invoke():
                 return [self._invoke(statement, after)]
             case ir.Decide():
-                frame = self._frame(statement, statement, after)
+                frame = self._frame(self._resume.numbers[statement], statement, after)
                 return [_assign(py.slot(p.FRAME, store=True), frame), ast.Return(None, **AT)]
             case ir.End() if self._waiting:
-                return [ast.Return(py.constant((1,)), **AT)]
+                return [ast.Return(py.constant((END,)), **AT)]
             case ir.End():
                 return [ast.Expr(self.values.runtime("end_game"), **AT)]
         return self._return(statement)
@@ -289,7 +279,7 @@ class _Emitter:
     def _invoke(self, statement: ir.Invoke, after: _Rest) -> ast.stmt:
         callee, args = py.function_name(statement.function), map(self.values.value, statement.args)
         if self.graph.waits(statement):
-            frame = self._frame(statement, statement, after)
+            frame = self._frame(self._resume.numbers[statement], statement, after)
             return ast.Return(py.call(callee, py.name("S"), frame, *args), **AT)
         result = py.call(callee, py.name("S"), *args)
         return _unpack(statement.results, result) if statement.results else ast.Expr(result, **AT)
@@ -301,7 +291,3 @@ class _Emitter:
             return [ast.Return(result, **AT)]
         answer = [_assign(py.slot(p.RESULT, store=True), result)] if found else []
         return [*answer, ast.Return(py.name("caller"), **AT)]
-
-
-def _in_order(variables: Vars) -> list[ir.Var]:
-    return sorted(variables, key=lambda var: var.number)

@@ -7,6 +7,7 @@ from functools import reduce
 from typing import Any
 
 from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir.operations import OPERATIONS, Use
 from chimera_rules.limits import LARGEST, SMALLEST
 
 # The engine finds a fault's place by its site, so every node can claim the same line.
@@ -61,6 +62,10 @@ def variable(var: ir.Var, *, store: bool = False) -> ast.Name:
     return name(f"v{var.number}".replace("-", "_"), store=store)
 
 
+def point_name(number: int) -> str:
+    return f"r{number}"
+
+
 def function_name(function: ir.Function) -> str:
     return f"f{function.number}"
 
@@ -93,11 +98,10 @@ class Expressions:
             return self.constant(expr.value)
         if isinstance(expr, ir.Prim):
             args = [self.value(arg) for arg in expr.args]
-            return (
-                self._built_in(expr.op, args)
-                if expr.op in ir.BUILT_IN
-                else self.runtime(expr.op, *args)
-            )
+            operation = OPERATIONS[expr.op]
+            if operation.use is Use.EVENT:
+                return self.runtime("note", args[0], constant(expr.op), *args[1:])
+            return self.runtime(expr.op, *args) if operation.cost else self._inline(expr.op, args)
         if isinstance(expr, ir.Table):
             return name(self.tables.setdefault(expr, f"table{len(self.tables)}"))
         callee = function_name(expr.function)
@@ -111,7 +115,7 @@ class Expressions:
             )
         return call(callee, name("S"), *args)
 
-    def _built_in(self, op: str, args: list[ast.expr]) -> Any:
+    def _inline(self, op: str, args: list[ast.expr]) -> Any:
         if op in _BINARY:
             return ast.BinOp(args[0], _BINARY[op], args[1], **AT)
         if op in _COMPARE:
@@ -148,7 +152,9 @@ class Expressions:
                 return item(args[0], ast.Slice(None, args[1], **AT))
             case "tail":
                 return item(args[0], ast.Slice(args[1], None, **AT))
-        return self._checked(op, args)
+            case "certain" | "within":
+                return self._checked(op, args)
+        raise NotImplementedError(op)
 
     def _checked(self, op: str, args: list[ast.expr]) -> ast.expr:
         held = ast.NamedExpr(name("x", store=True), args[0], **AT)

@@ -7,18 +7,19 @@ from functools import partial
 from typing import Any
 
 from chimera_rules.backends.python.emitter import emit
-from chimera_rules.backends.python.expressions import function_name
+from chimera_rules.backends.python.expressions import function_name, point_name
 from chimera_rules.backends.python.memo import Memo
+from chimera_rules.backends.python.runtime import bindings
 from chimera_rules.backends.python.runtime.faults import GameOver
 from chimera_rules.backends.python.runtime.offers import Action, Offers
 from chimera_rules.backends.python.state import State
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir import program as p
-from chimera_rules.compiler.pure import PURE
+from chimera_rules.compiler.ir.resume import BOTTOM, END
 from chimera_rules.diagnostics import RulesError
 
-_BOTTOM = (0,)
+_BOTTOM = (BOTTOM,)
 
 
 def _finish(state: State, *_: object) -> None:
@@ -39,12 +40,13 @@ class Machine:
         self.program = program = runtime.program
         self.compiled = compiled = emit(program, levels)
         self.work = program.limits.work
-        space: dict[str, Any] = {"__builtins__": {"len": len}, "finish": _finish, "end": _end}
-        space.update(compiled.constants)
+        space: dict[str, Any] = {"__builtins__": {"len": len}, **compiled.constants}
+        space.update({point_name(BOTTOM): _finish, point_name(END): _end})
+        bound = bindings.operations(runtime) | bindings.support(runtime)
         for name, op in compiled.imports.items():
-            space[name] = getattr(runtime, op, None) or PURE[op]
+            space[name] = bound[op]
         for name, table in compiled.tables.items():
-            space[name] = getattr(runtime, table.op)(*table.args)
+            space[name] = bound[table.op](*table.args)
         exec(compiled.code, space)
         self._functions = {
             function: space[function_name(function)] for function in program.functions
@@ -52,7 +54,8 @@ class Machine:
         for function, code in self._functions.items():
             if function.remembered:
                 space[f"known_{function_name(function)}"] = _remembering(function, code)
-        self.points: list[Callable[..., Any]] = [space[point.function] for point in compiled.points]
+        # A point that nothing leads to has no function.
+        self.points: list[Any] = [space.get(point_name(n)) for n in range(len(compiled.points))]
         self._main = program.entries[program.game.known["play_game"]]
         runtime.sight.evaluate = runtime.sight.evaluate or self.evaluate
 

@@ -9,22 +9,22 @@ from chimera_rules.backends.python.state import Cards, State
 
 
 class Observer:
-    """Compiled code calls these methods by name, through the runtime."""
+    """It has a method for each event of `ir.operations`, where their meanings are."""
 
     # One that is full is told no more.
     full = False
 
     def leaving(self, state: State, bits: int) -> None:
-        """These cards are about to move."""
+        pass
 
     def moved(self, state: State, bits: int, order: Cards | None, target: int) -> None:
-        """They have arrived."""
+        pass
 
     def turning(self, state: State, bits: int, up: bool) -> None:
-        """These cards are about to be turned."""
+        pass
 
     def shuffled(self, state: State, zone: int) -> None:
-        """The zone has its new order."""
+        pass
 
     def drawn(self, site: int, items: tuple[Any, ...], item: Any) -> Any:
         """Gives the outcome of a `random`. Only in a supposed game may it be another."""
@@ -35,31 +35,31 @@ class Observer:
         return None
 
     def telling(self, state: State, audience: int, shown: int | None) -> None:
-        """Who is about to be told something, and the mask of any cards that they are shown."""
+        pass
 
     def told(self, state: State, site: int, *values: Any) -> None:
-        """The values in the sentence."""
+        pass
 
     def setting(self, state: State, address: int, value: Any) -> None:
-        """A labelled or secret variable is about to be set."""
+        pass
 
     def restored(self, state: State, first: int, count: int) -> None:
-        """Secret variables have gone back to their first values."""
+        pass
 
     def tallied(self, state: State, lines: tuple[tuple[int, tuple[int, ...]], ...]) -> None:
-        """Each score line's number, and what each of its scorers has earned."""
+        pass
 
     def awarded(self, state: State, number: int, seat: int, points: int) -> None:
-        """One seat has scored on one line."""
+        pass
 
     def acted(self, state: State) -> None:
-        """The move's own statements have run."""
+        pass
 
     def reached(self, state: State, site: int) -> None:
-        """A step, branch or clause has been entered."""
+        pass
 
     def offered(self, state: State, shape: int, candidates: Any) -> None:
-        """An action's candidates before its rules: a mask of cards, or tuples of arguments."""
+        pass
 
     def narrowed(self, state: State, site: int, candidates: Any) -> None:
-        """What one of its rules has left."""
+        pass

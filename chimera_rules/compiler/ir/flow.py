@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
-
-from attrs import evolve
 
 from chimera_rules.compiler.ir import nodes as ir
 
 Vars = frozenset[ir.Var]
 _NONE: Vars = frozenset()
-_LONGEST_CHAIN = 12
 
 
 class CallGraph:
@@ -92,40 +88,3 @@ class Liveness:
                     reads = self.before(statement.body, _NONE)
             self._known[statement] = reads, writes
         return self._known[statement]
-
-
-def _chain(items: tuple[Any, ...]) -> tuple[Any, ...]:
-    return (items[0], _chain(items[1:])) if items else ()
-
-
-def _chained(items: ir.Expr) -> ir.Expr | None:
-    """A short fixed list as pairs of an item and the rest, which are cheaper to step through."""
-    match items:
-        case ir.Const(value=tuple() as fixed) if len(fixed) <= _LONGEST_CHAIN:
-            return ir.Const(_chain(fixed))
-        case ir.Prim(op="at", args=(ir.Const(value=lists), index)):
-            if all(len(fixed) <= _LONGEST_CHAIN for fixed in lists):
-                return ir.prim("at", ir.Const(tuple(map(_chain, lists))), index)
-    return None
-
-
-def with_plain_loops(block: ir.Block, graph: CallGraph, numbers: list[int]) -> ir.Block:
-    """Rewrites each loop that waits so that its progress is a variable, which a frame can hold."""
-    out: list[ir.Statement] = []
-    for found in block:
-        if isinstance(found, ir.If):
-            arms = (with_plain_loops(arm, graph, numbers) for arm in ir.blocks(found))
-            out.append(ir.If(found.condition, *arms))
-        elif isinstance(found, ir.While):
-            out.append(evolve(found, body=with_plain_loops(found.body, graph, numbers)))
-        elif isinstance(found, ir.Each) and any(map(graph.waits, ir.statements(found.body))):
-            numbers.append(-len(numbers) - 1)
-            left = ir.Var(numbers[-1], "many" if found.var.cards == "one" else None)
-            items = None if left.cards else _chained(found.items)
-            rest = ir.prim("at" if items else "tail", left, 1)
-            step = ir.Set(found.var, ir.prim("at", left, 0)), ir.Set(left, rest)
-            body = step + with_plain_loops(found.body, graph, numbers)
-            out += [ir.Set(left, items or found.items), ir.While((), left, body, found.site)]
-        else:
-            out.append(found)
-    return tuple(out)

@@ -7,10 +7,12 @@ for each card. The state is one flat array.
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import reduce
 from typing import Any
 
 from attrs import define, frozen
 
+from chimera_rules.compiler.ir.operations import OPERATIONS
 from chimera_rules.diagnostics import Span
 
 
@@ -29,7 +31,7 @@ class Var:
 
 @frozen(eq=False)
 class Prim:
-    """One of BUILT_IN, or else a function of the runtime."""
+    """One of the OPERATIONS."""
 
     op: str
     args: tuple[Expr, ...]
@@ -52,7 +54,7 @@ class Reference:
 
 @frozen
 class Table:
-    """A lookup table that the runtime's function `op` makes once."""
+    """The result of one of the OPERATIONS that is worked out just once."""
 
     op: str
     args: tuple[Any, ...]
@@ -60,20 +62,14 @@ class Table:
 
 Expr = Const | Var | Prim | Call | Reference | Table
 
-BUILT_IN = frozenset(
-    # Arithmetic, logic and bits.
-    "add sub mul div mod eq lt le not and or if band bor bxor shr popcount "
-    # Sequences.
-    "tuple at len in concat head tail collector collect "
-    # The state, and the move that was just made.
-    "state load kind values "
-    # certain(value, site) faults on none; within(value, low, high, site) outside the range.
-    "certain within".split()
-)
+
+def prim(op: str, *args: Expr | int | None) -> Prim:
+    assert OPERATIONS[op].takes(len(args)), op
+    return Prim(op, tuple([Const(a) if a is None or isinstance(a, int) else a for a in args]))
 
 
-def prim(op: str, *args: Expr | int | str | None) -> Prim:
-    return Prim(op, tuple(Const(a) if a is None or isinstance(a, int | str) else a for a in args))
+def joined(op: str, parts: list[Expr]) -> Expr:
+    return reduce(lambda left, right: prim(op, left, right), parts)
 
 
 STATE = prim("state")
@@ -131,6 +127,8 @@ class While:
 
 @frozen(eq=False)
 class Each:
+    """`items` is worked out once, and has at most `longest` items."""
+
     var: Var
     items: Expr
     body: Block
@@ -214,6 +212,7 @@ class Function:
     """
 
     number: int
+    name: str
     span: Span
     site: int
     parameters: tuple[Var, ...] = ()

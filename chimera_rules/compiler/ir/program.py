@@ -9,13 +9,14 @@ from attrs import Factory, define, frozen
 
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir.resume import ResumePoints
 from chimera_rules.compiler.types import CARD, Type
 from chimera_rules.diagnostics import Span
 from chimera_rules.limits import Limits
 
 # The first slots of the state. Zones' masks follow, then their orders, variables and scores.
 (
-    FRAME,  # where the rules are waiting: (resume point, calling frame, saved values...)
+    FRAME,  # where the rules are waiting: see ir.resume
     SEAT,
     ACTOR,
     LEGAL,
@@ -32,6 +33,10 @@ from chimera_rules.limits import Limits
     OBSERVER,
     FIRST_ZONE,
 ) = range(16)
+SLOTS = tuple(
+    "FRAME SEAT ACTOR LEGAL WORK DEPTH SEED COUNTER UP UNSETTLED OVER RESULT FORCED STACKED "
+    "OBSERVER".split()
+)
 
 CHANCE = -1
 # Masks are read through lookup tables this many bits at a time.
@@ -136,6 +141,12 @@ class Program:
     # The routines and formulas that the engine calls.
     entries: dict[object, ir.Function] = Factory(dict)
     _widths: dict[object, int] = Factory(dict)
+    _resume_points: ResumePoints | None = None
+
+    def resume_points(self) -> ResumePoints:
+        """For a program whose functions are complete."""
+        self._resume_points = self._resume_points or ResumePoints(self.functions)
+        return self._resume_points
 
     @property
     def seats(self) -> int:

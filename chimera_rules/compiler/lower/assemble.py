@@ -8,8 +8,8 @@ from typing import Any
 
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import program as p
-from chimera_rules.compiler.lower import legality, routines
-from chimera_rules.compiler.lower.body import Unit
+from chimera_rules.compiler.lower import legality, routines, statements, values
+from chimera_rules.compiler.lower.body import Lowerings, Unit
 from chimera_rules.compiler.lower.fold import Folder
 from chimera_rules.compiler.lower.pack import Pack
 from chimera_rules.compiler.lower.work import charge_work
@@ -38,7 +38,7 @@ def lower(
     folder = Folder(game, options, _number_cards(program, held), limits)
     _describe_cards(program, folder)
     _lay_out_variables(program, folder)
-    unit = Unit(program, folder)
+    unit = Unit(program, folder, Lowerings(values.value, statements.block))
     program.shapes += [p.Shape(action.name, action.span, (), action) for action in game.actions]
     for shape, action in zip(list(program.shapes), game.actions, strict=True):
         shape.candidates = legality.candidates(unit, action, traced=True)

@@ -5,12 +5,16 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
+
+from attrs import frozen
 
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir.program import Program, Shape, Site, Slot
 from chimera_rules.compiler.lower.fold import Folder
+from chimera_rules.compiler.lower.ranges import ANY, inside
 from chimera_rules.compiler.types import Type
 from chimera_rules.diagnostics import Span
 
@@ -18,8 +22,17 @@ from chimera_rules.diagnostics import Span
 _DEEPEST_LOOP = 18
 
 
+@frozen
+class Lowerings:
+    """Expressions and statements hold each other, so the parts reach the whole through these."""
+
+    value: Callable[[Body, t.Expr], ir.Expr]
+    block: Callable[[Body, t.Block], None]
+
+
 class Unit:
-    def __init__(self, program: Program, folder: Folder) -> None:
+    def __init__(self, program: Program, folder: Folder, lowerings: Lowerings) -> None:
+        self.lowerings = lowerings
         self.program = program
         self.folder = folder
         self.size = 0
@@ -68,10 +81,12 @@ class Unit:
             )
         return self.shapes[key]
 
-    def function(self, key: Hashable, span: Span, build: Callable[[Body], None]) -> ir.Function:
+    def function(
+        self, key: Hashable, name: str, span: Span, build: Callable[[Body], None]
+    ) -> ir.Function:
         """The function for `key`. `build` fills it in later, so that lowering stays shallow."""
         if key not in self._functions:
-            made = ir.Function(len(self.program.functions), span, self.site(span, "call"))
+            made = ir.Function(len(self.program.functions), name, span, self.site(span, "call"))
             self._functions[key] = made
             self.program.functions.append(made)
             self._pending.append((made, build))
@@ -100,6 +115,9 @@ class Body:
         self.folder = unit.folder
         self.ranges = unit.folder.ranges
         self.function = function
+        # These lower a folded expression, and a block of statements.
+        self.value: Callable[[t.Expr], ir.Expr] = partial(unit.lowerings.value, self)
+        self.run: Callable[[t.Block], None] = partial(unit.lowerings.block, self)
         self.out: list[ir.Statement] = []
         self.bindings: dict[t.Local, t.Expr] = {}
         self.vars: dict[t.Local, ir.Var] = {}
@@ -122,6 +140,16 @@ class Body:
     def fold(self, expr: t.Expr) -> t.Expr:
         return self.folder.fold(expr, self.bindings)
 
+    def lowered(self, expr: t.Expr) -> ir.Expr:
+        """The value of an expression that is not yet folded."""
+        return self.value(self.fold(expr))
+
+    def checked(self, result: ir.Expr, expr: t.Op | t.Query) -> ir.Expr:
+        """The result of some arithmetic, with a test for overflow if it could overflow."""
+        if inside(self.ranges.unchecked(expr), ANY):
+            return result
+        return ir.prim("within", result, *ANY, self.unit.site(expr.span, "overflow"))
+
     def emit(self, statement: ir.Statement) -> None:
         if isinstance(statement, ir.Invoke | ir.Decide):
             self.untouched = None
@@ -135,7 +163,7 @@ class Body:
         self.emit(ir.Do(ir.prim(op, *args)))
 
     def note(self, level: str, event: str, *args: ir.Expr | int | None) -> None:
-        self.emit(ir.Observed(level, (ir.Do(ir.prim("note", ir.STATE, event, *args)),)))
+        self.emit(ir.Observed(level, (ir.Do(ir.prim(event, ir.STATE, *args)),)))
 
     def store(self, address: ir.Expr | int, value: ir.Expr) -> None:
         self.emit(ir.Store(ir.Const(address) if isinstance(address, int) else address, value))
@@ -203,9 +231,3 @@ class Body:
         with self.repeated(span, still=still) as body:
             yield
         self.emit(ir.Each(var, items, tuple(body), self.unit.site(span, "loop"), longest))
-
-
-def offset(base: int, index: ir.Expr) -> ir.Expr:
-    if isinstance(index, ir.Const):
-        return ir.Const(base + index.value)
-    return ir.prim("add", index, base) if base else index

@@ -6,15 +6,16 @@ from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.ir.nodes import STATE, prim
-from chimera_rules.compiler.lower import decisions, masks, values
+from chimera_rules.compiler.lower import bitset, decisions, masks
 from chimera_rules.compiler.lower.body import Body, card_tag
+from chimera_rules.compiler.lower.places import zone_of
 from chimera_rules.compiler.types import CARD
 from chimera_rules.diagnostics import Span, error
 
 
 def random(b: Body, expr: t.Op) -> ir.Expr:
     source, tag = expr.args[0], card_tag(expr.type)
-    items = b.atom(values.any_order(b, source), card_tag(source.type))
+    items = b.atom(masks.any_order(b, source), card_tag(source.type))
     slot = p.Slot(expr.type.certain.widened, b.ranges.of_items(source))
     if not b.program.manual:
         site = b.unit.site(expr.span, "random", template=p.Template((), (slot.type,)))
@@ -35,7 +36,7 @@ def settle(b: Body, zone: ir.Expr, needed: ir.Expr | None, span: Span) -> None:
             b.do("fault", b.unit.site(span, "unsettled"))
         return
     with b.repeated(span) as body:
-        candidates = masks.cards(b, prim("band", prim("load", zone), prim("load", p.UNSETTLED)))
+        candidates = bitset.cards(b, prim("band", prim("load", zone), prim("load", p.UNSETTLED)))
         slot = p.Slot(CARD, b.ranges.of_type(CARD))
         b.do("settle", STATE, zone, _outcome(b, b.temp(candidates, "many"), slot, span, zone))
     b.emit(ir.While((), unknown, tuple(body), b.unit.site(span, "loop")))
@@ -48,7 +49,7 @@ def _outcome(b: Body, items: ir.Expr, slot: p.Slot, span: Span, zone: ir.Expr) -
         own = inner.function.parameters = inner.var(), inner.var()
         inner.emit(ir.Return((prim("outcomes", STATE, shape, *own),)))
 
-    offer = b.unit.function(("chance", shape), span, build)
+    offer = b.unit.function(("chance", shape), "offer outcome", span, build)
     site = b.unit.site(span, "chance", offer=offer)
     move = decisions.wait(b, site, ir.Const(None), ir.Const(p.CHANCE), (items, zone), ())
     return prim("at", prim("values", move), 0)
@@ -56,11 +57,11 @@ def _outcome(b: Body, items: ir.Expr, slot: p.Slot, span: Span, zone: ir.Expr) -
 
 def shuffle(b: Body, statement: t.Shuffle) -> None:
     folded, span = b.fold(statement.zone), statement.span
-    zone = b.atom(values.value(b, folded))
+    zone = b.atom(b.value(folded))
     ordered(b, folded, span, "shuffled")
     b.do("shuffle", STATE, zone, b.unit.site(span, "order", "shuffled"))
     b.note("log", "shuffled", zone)
-    declared, places = values.zone_of(folded), b.program.places.values()
+    declared, places = zone_of(folded), b.program.places.values()
     if b.program.manual and any(
         x.sight != 0 for x in places if x.holder is declared or not declared
     ):
@@ -69,7 +70,7 @@ def shuffle(b: Body, statement: t.Shuffle) -> None:
 
 
 def ordered(b: Body, zone: t.Expr, span: Span, verb: str) -> None:
-    declared = values.zone_of(zone)
+    declared = zone_of(zone)
     if declared and not declared.order:
         title = f"'{declared.name}' keeps no order, so it cannot be {verb}."
         hint = "Declare it a 'pile' or a 'row'."

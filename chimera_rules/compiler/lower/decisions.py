@@ -8,7 +8,7 @@ from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.ir.nodes import STATE, prim
-from chimera_rules.compiler.lower import legality, routines, values
+from chimera_rules.compiler.lower import legality, masks, routines
 from chimera_rules.compiler.lower.body import Body, card_tag
 from chimera_rules.compiler.types import SEAT
 from chimera_rules.diagnostics import Span
@@ -54,14 +54,14 @@ def _actor(b: Body, seat: ir.Expr, span: Span) -> ir.Expr:
 
 def _shown(b: Body, prompt: t.Sentence | None) -> tuple[ir.Expr, ...]:
     shown = prompt.values if prompt else ()
-    return tuple(b.temp(values.lowered(b, value), card_tag(value.type)) for value in shown)
+    return tuple(b.temp(b.lowered(value), card_tag(value.type)) for value in shown)
 
 
 def ask(b: Body, statement: t.Ask) -> None:
     span, actions = statement.span, statement.actions
     asked = t.Local("seat", SEAT)
     routines.bind(b, asked, b.fold(statement.seat))
-    seat = values.lowered(b, asked)
+    seat = b.lowered(asked)
     shapes = tuple(legality.shape_of(b.unit, action) for action in actions)
     offer = legality.offer(b.unit, actions)
     site = b.unit.site(span, "ask", offer=offer, shapes=shapes, template=template(statement.prompt))
@@ -99,8 +99,8 @@ def ask(b: Body, statement: t.Ask) -> None:
 
 def choose(b: Body, statement: t.Choose) -> None:
     span, source = statement.span, b.fold(statement.source)
-    seat = b.temp(values.lowered(b, statement.seat))
-    items = b.temp(values.any_order(b, source), card_tag(source.type))
+    seat = b.temp(b.lowered(statement.seat))
+    items = b.temp(masks.any_order(b, source), card_tag(source.type))
     slot = p.Slot(
         statement.source.type.element.widened, legality.move_numbers(b.ranges.of_items(source))
     )
@@ -121,7 +121,7 @@ def choose(b: Body, statement: t.Choose) -> None:
             move = decide(_single_offer(b, statement, shape))
             b.emit(ir.Set(result, prim("item", prim("values", move), 1)))
         return
-    least, most = (b.temp(values.lowered(b, end)) for end in statement.size)
+    least, most = (b.temp(b.lowered(end)) for end in statement.size)
     result = b.declare(statement.result)
     offer, captured = _piecewise_offer(b, statement, shape)
     b.emit(ir.Set(result, ir.Const(())))
@@ -140,7 +140,7 @@ def _single_offer(b: Body, statement: t.Choose, shape: int) -> ir.Function:
         seat, items = inner.function.parameters = inner.var(), inner.var()
         inner.emit(ir.Return((prim("choices", STATE, shape, seat, items, decline),)))
 
-    return b.unit.function(("choose", shape, decline), statement.span, build)
+    return b.unit.function(("choose", shape, decline), "offer choice", statement.span, build)
 
 
 def _piecewise_offer(b: Body, statement: t.Choose, shape: int) -> tuple[ir.Function, list[ir.Var]]:
@@ -158,13 +158,14 @@ def _piecewise_offer(b: Body, statement: t.Choose, shape: int) -> tuple[ir.Funct
         inner.function.tried = True
         own = (inner.hold(local, var.cards) for local, var in zip(free, captured, strict=True))
         inner.function.parameters = (inner.hold(picked), *own)
-        inner.emit(ir.Return((values.value(inner, test),)))
+        inner.emit(ir.Return((inner.value(test),)))
 
     def build(inner: Body) -> None:
         own = inner.function.parameters = tuple(inner.var() for _ in range(5 + len(free)))
-        accepts = ir.Reference(b.unit.function(object(), span, build_test)) if test else None
+        tried = b.unit.function(object(), "such that", span, build_test) if test else None
+        accepts = ir.Reference(tried) if tried else None
         site = b.unit.site(span, "moves")
         pieces = prim("pieces", STATE, shape, done, site, accepts, *own)
         inner.emit(ir.Return((pieces,)))
 
-    return b.unit.function(object(), span, build), captured
+    return b.unit.function(object(), "offer piece", span, build), captured

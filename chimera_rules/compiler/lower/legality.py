@@ -12,8 +12,9 @@ from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.ir.nodes import STATE, prim
-from chimera_rules.compiler.lower import masks, queries, routines, values
+from chimera_rules.compiler.lower import bitset, masks, routines
 from chimera_rules.compiler.lower.body import Body, Unit
+from chimera_rules.compiler.lower.lists import Gathering
 from chimera_rules.compiler.lower.ranges import ANY, Range
 from chimera_rules.compiler.types import BOOL, CARD
 
@@ -48,7 +49,8 @@ def candidates(unit: Unit, action: t.Action, *, traced: bool = False) -> ir.Func
         b.take([action.seat])
         b.emit(ir.Return((_candidates(b, action, traced=traced),)))
 
-    return unit.function(("candidates", action, traced), action.span, build)
+    name = f"candidates {action.name}"
+    return unit.function(("candidates", action, traced), name, action.span, build)
 
 
 def offer(unit: Unit, actions: tuple[t.Action, ...]) -> ir.Function:
@@ -70,7 +72,7 @@ def offer(unit: Unit, actions: tuple[t.Action, ...]) -> ir.Function:
             b.emit(ir.Set(result, moves))
         b.emit(ir.Return((result or _NONE,)))
 
-    return unit.function(("offer", actions), actions[0].span, build)
+    return unit.function(("offer", actions), f"offer {actions[0].name}", actions[0].span, build)
 
 
 def offer_in_place(b: Body, actions: tuple[t.Action, ...], seat: t.Expr) -> ir.Expr | None:
@@ -112,13 +114,13 @@ def _may_be_hidden(b: Body, action: t.Action, source: t.Expr) -> bool:
 
 
 def _moves(b: Body, action: t.Action, found: ir.Expr) -> ir.Expr:
-    shape, seat = shape_of(b.unit, action), values.lowered(b, action.seat)
+    shape, seat = shape_of(b.unit, action), b.lowered(action.seat)
     if is_one_card(action):
         plain = not (b.folder.pack.has_copies or b.program.shapes[shape].slots[0].hidden)
         wordy = b.program.extra_work(b.program.shapes[shape], 0)
-        if plain and not wordy and (moves := masks.spread(b, found, "move_chunk", shape)):
+        if plain and not wordy and (moves := bitset.spread(b, found, "move_chunk", shape)):
             return moves
-        return prim("choices", STATE, shape, seat, masks.cards(b, found), None)
+        return prim("choices", STATE, shape, seat, bitset.cards(b, found), None)
     slots = b.program.shapes[shape].slots
     few = math.prod(slot.bounds[1] - slot.bounds[0] + 1 for slot in slots) <= _FEW_MOVES
     simple = not any(slot.size or slot.type.kind in ("card", "zone") for slot in slots)
@@ -131,9 +133,9 @@ def _moves(b: Body, action: t.Action, found: ir.Expr) -> ir.Expr:
         return prim("if", whole, ir.Table("all_moves", (shape, fixed)), listed)
     meanings: ir.Expr = ir.Const(None)
     if action.means is not None:
-        gathered = queries.Gathering(b, ANY[1])
+        gathered = Gathering(b, ANY[1])
         with _each_candidate(b, action, found):
-            gathered.add(values.lowered(b, action.means))
+            gathered.add(b.lowered(action.means))
         meanings = gathered.done()
     return prim("moves", STATE, shape, seat, found, meanings)
 
@@ -164,7 +166,7 @@ def _apply(
         stack.enter_context(b.when(needed))
         # Guards that do not depend on the move are tested once.
         while guards and not t.mentions(guards[0], *arguments):
-            stack.enter_context(b.when(values.lowered(b, guards.pop(0))))
+            stack.enter_context(b.when(b.lowered(guards.pop(0))))
         condition = duty.condition
         for guard in reversed(guards):
             exempt = t.Op("not", (guard,), BOOL, rule.span)
@@ -187,7 +189,7 @@ def _domain(b: Body, action: t.Action, shape: p.Shape) -> ir.Var:
         chosen = []
         for argument in action.arguments:
             source = b.fold(argument.source)
-            items, bounds = values.any_order(b, source), b.ranges.of_items(source)
+            items, bounds = masks.any_order(b, source), b.ranges.of_items(source)
             hidden = _may_be_hidden(b, action, source) and not (action.faces and slots)
             slots.append(p.Slot(argument.local.type, move_numbers(bounds), hidden))
             if argument.size:
@@ -196,9 +198,7 @@ def _domain(b: Body, action: t.Action, shape: p.Shape) -> ir.Var:
                     max(b.ranges.of(least)[0], 0),
                     min(b.ranges.of(most)[1], len(b.program.cards)),
                 )
-                items = prim(
-                    "subsets", STATE, items, values.value(b, least), values.value(b, most), site
-                )
+                items = prim("subsets", STATE, items, b.value(least), b.value(most), site)
             chosen.append(b.declare(argument.local, bounds))
             stack.enter_context(b.each(chosen[-1], items, ANY[1], action.span))
         b.do("collect", found, prim("tuple", *chosen))
@@ -245,7 +245,7 @@ def _narrow(b: Body, action: t.Action, duty: t.Duty, condition: t.Expr, found: i
     kept: ir.Expr
     if not t.mentions(condition, *arguments):
         if not duty.if_able:
-            with b.when(prim("not", values.lowered(b, condition))):
+            with b.when(prim("not", b.lowered(condition))):
                 b.emit(ir.Set(found, ir.Const(0) if is_one_card(action) else _NONE))
         return
     if is_one_card(action):
@@ -255,7 +255,7 @@ def _narrow(b: Body, action: t.Action, duty: t.Duty, condition: t.Expr, found: i
         kept = masks.narrow(b, found, card, b.fold(condition), span)
     else:
         condition, kept = routines.hoisted(b, condition, arguments, {}), b.temp(prim("collector"))
-        with _each_candidate(b, action, found) as candidate, b.when(values.lowered(b, condition)):
+        with _each_candidate(b, action, found) as candidate, b.when(b.lowered(condition)):
             b.do("collect", kept, candidate)
     if duty.for_each:
         kept = prim("if_able_for_each", found, kept, arguments.index(duty.for_each))

@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir.nodes import prim
-from chimera_rules.compiler.lower import masks, tabulate, values
+from chimera_rules.compiler.lower import bitset, masks, tabulate
 from chimera_rules.compiler.lower.body import Body, card_tag
+from chimera_rules.compiler.lower.lists import Gathering
 from chimera_rules.limits import LARGEST, SMALLEST
 
 _MOST_WEIGHTS = 6
@@ -36,32 +37,13 @@ def query(b: Body, expr: t.Query) -> ir.Expr:
         result = b.temp(ir.Const(0))
         with _matches(b, expr) as item:
             found = _value(b, expr, key, item)
-            b.emit(ir.Set(result, values.checked(b, prim("add", result, found), expr)))
+            b.emit(ir.Set(result, b.checked(prim("add", result, found), expr)))
         return result
     gathered = Gathering(b, b.ranges.length(expr.source), card_tag(expr.type))
     with _matches(b, expr) as item:
         found = item if expr.value is None else _value(b, expr, key, item)
         gathered.add(prim("tuple", found, item) if expr.kind == "sorted" else found)
     return prim("by_key", gathered.done()) if expr.kind == "sorted" else gathered.done()
-
-
-class Gathering:
-    """A list made an item at a time. Joining tuples is quicker for a short one, but quadratic."""
-
-    def __init__(self, b: Body, longest: int, tag: str | None = None) -> None:
-        self._b = b
-        self._tag = tag
-        self._long = longest > values.LONG_LIST
-        self._list = b.temp(prim("collector")) if self._long else b.temp(ir.Const(()), tag)
-
-    def add(self, item: ir.Expr) -> None:
-        if self._long:
-            self._b.do("collect", self._list, item)
-        else:
-            self._b.emit(ir.Set(self._list, prim("concat", self._list, prim("tuple", item))))
-
-    def done(self) -> ir.Var:
-        return self._b.temp(prim("frozen", self._list), self._tag) if self._long else self._list
 
 
 def _weighed(b: Body, expr: t.Query) -> ir.Expr | None:
@@ -82,7 +64,7 @@ def _weighed(b: Body, expr: t.Query) -> ir.Expr | None:
         cards = sum(1 << card for card, value in enumerate(table.value) if value == weight)
         count = prim("popcount", prim("band", bits, cards))
         terms.append(count if weight == 1 else prim("mul", count, weight))
-    return values.checked(b, values.joined("add", terms), expr)
+    return b.checked(ir.joined("add", terms), expr)
 
 
 @contextmanager
@@ -93,19 +75,19 @@ def _matches(b: Body, expr: t.Query) -> Iterator[ir.Var]:
         bits = masks.narrow(
             b, masks.mask(b, expr.source), expr.item, where, expr.span, one=expr.kind == "first"
         )
-        items, where = masks.cards(b, bits), None
+        items, where = bitset.cards(b, bits), None
     else:
         order_matters = expr.kind not in ("sum", "some")
-        items = (values.value if order_matters else values.any_order)(b, expr.source)
+        items = b.value(expr.source) if order_matters else masks.any_order(b, expr.source)
     item = b.hold(expr.item)
     with b.each(item, items, b.ranges.length(expr.source), expr.span):
-        with b.when(ir.Const(True) if where is None else values.value(b, where)):
+        with b.when(ir.Const(True) if where is None else b.value(where)):
             yield item
 
 
 def _key(b: Body, expr: t.Query) -> ir.Expr | None:
     """The query's value for every card, if that can be looked up."""
-    if expr.value is None or not masks.is_cards(expr.source):
+    if expr.value is None or not bitset.is_cards(expr.source):
         return None
     parts = tabulate.split(b, expr.value, expr.item)
     return b.atom(tabulate.table(b, parts, expr.item, as_mask=False)) if parts else None
@@ -113,7 +95,7 @@ def _key(b: Body, expr: t.Query) -> ir.Expr | None:
 
 def _value(b: Body, expr: t.Query, key: ir.Expr | None, item: ir.Var) -> ir.Expr:
     assert expr.value is not None
-    return values.value(b, expr.value) if key is None else prim("at", key, item)
+    return b.value(expr.value) if key is None else prim("at", key, item)
 
 
 def _best(b: Body, expr: t.Query) -> ir.Expr:

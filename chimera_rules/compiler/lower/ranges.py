@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any, Protocol
 
 from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.lower.pack import Pack
 from chimera_rules.compiler.types import Type
-from chimera_rules.limits import LARGEST, SMALLEST
-
-if TYPE_CHECKING:
-    from chimera_rules.compiler.lower.fold import Folder
+from chimera_rules.limits import LARGEST, SMALLEST, Limits
 
 Range = tuple[int, int]
 ANY: Range = (SMALLEST, LARGEST)
@@ -39,18 +37,29 @@ def case_rows(expr: t.Op) -> tuple[tuple[t.Expr, ...], list[tuple[t.Expr, t.Expr
     return keys, list(zip(rest[::2], rest[1::2], strict=True))
 
 
+class Constants(Protocol):
+    """What the options fix. Folding works these out, and asks for ranges as it does so."""
+
+    pack: Pack
+    limits: Limits
+
+    def seat_count(self) -> int: ...
+
+    def printed(self, trait: t.Trait) -> tuple[Any, ...]: ...
+
+
 class Ranges:
     """Every method takes folded expressions."""
 
-    def __init__(self, folder: Folder) -> None:
-        self._folder = folder
+    def __init__(self, constants: Constants) -> None:
+        self._constants = constants
         self._printed: dict[t.Trait, Range] = {}
 
     def of_type(self, type_: Type) -> Range:
         if type_.kind == "seat":
-            return 0, self._folder.seat_count() - 1
+            return 0, self._constants.seat_count() - 1
         if type_.kind == "card":
-            return 0, len(self._folder.pack) - 1
+            return 0, len(self._constants.pack) - 1
         if type_.enum:
             return _spread(type_.enum.members)
         return (0, 1) if type_.kind == "bool" else type_.bounds or ANY
@@ -83,7 +92,7 @@ class Ranges:
                 return self.of_items(expr.args[0])
             case t.Op(op="trait", data=t.Trait() as trait):
                 if trait not in self._printed:
-                    self._printed[trait] = _spread(self._folder.printed(trait))
+                    self._printed[trait] = _spread(self._constants.printed(trait))
                 return self._printed[trait]
         return self.of_type(expr.type)
 
@@ -106,14 +115,14 @@ class Ranges:
         return self.of_type(expr.type.element)
 
     def length(self, expr: t.Expr) -> int:
-        longest = max(self._folder.limits.list_length, len(self._folder.pack))
+        longest = max(self._constants.limits.list_length, len(self._constants.pack))
         match expr:
             case t.Const():
                 return len(expr.value)
             case t.Query():
                 return self.length(expr.source)
             case t.Op(op="contents"):
-                return len(self._folder.pack)
+                return len(self._constants.pack)
             case t.Op(op="list"):
                 return len(expr.args)
             case t.Op(op="range"):

@@ -8,7 +8,7 @@ from attrs import evolve
 
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
-from chimera_rules.compiler.lower import masks, statements, values
+from chimera_rules.compiler.lower import masks
 from chimera_rules.compiler.lower.body import Body, Unit
 
 _SMALL_STEP = 12
@@ -24,9 +24,9 @@ def function(unit: Unit, routine: t.Routine) -> ir.Function:
         b.take(routine.parameters)
         b.may_wait = not routine.pure
         b.inlining.append((routine, None))
-        statements.block(b, routine.body)
+        b.run(routine.body)
 
-    return unit.function(routine, routine.span, build)
+    return unit.function(routine, routine.name, routine.span, build)
 
 
 def is_placed(b: Body, card: t.Expr) -> bool:
@@ -42,7 +42,7 @@ def is_placed(b: Body, card: t.Expr) -> bool:
 def bind(b: Body, local: t.Local, folded: t.Expr) -> None:
     """Gives a local its first value, keeping what is known about it."""
     if local.assigned:
-        found = values.value(b, folded)
+        found = b.value(folded)
         b.emit(ir.Set(b.declare(local), found))
     elif isinstance(folded, t.Const) or (isinstance(folded, t.Local) and not folded.assigned):
         b.bindings[local] = folded
@@ -53,7 +53,7 @@ def bind(b: Body, local: t.Local, folded: t.Expr) -> None:
         b.bindings[local] = evolve(folded, args=tuple(b.bindings[index] for index in indexes))
     else:
         as_mask = masks.is_unordered(b, folded)
-        found = masks.mask(b, folded) if as_mask else values.value(b, folded)
+        found = masks.mask(b, folded) if as_mask else b.value(folded)
         type_ = local.type if folded.type.optional else local.type.certain
         fresh = b.folder.variable(t.Local(local.name, type_), b.ranges.of(folded))
         b.bindings[local] = fresh
@@ -87,14 +87,14 @@ def perform(
     """Runs a step on folded arguments."""
     body = _copy_of(b, routine)
     if body is None:
-        given = tuple(values.value(b, arg) for arg in args)
+        given = tuple(b.value(arg) for arg in args)
         b.emit(ir.Invoke(results, function(b.unit, routine), given))
         return
     for parameter, arg in zip(routine.parameters, args, strict=True):
         bind(b, parameter, arg)
     b.unit.copied.add(routine)
     b.inlining.append((routine, results))
-    statements.block(b, body)
+    b.run(body)
     b.inlining.pop()
 
 
@@ -137,6 +137,6 @@ def _returning_last(block: t.Block) -> t.Block | None:
 def formula(unit: Unit, declared: t.Formula) -> ir.Function:
     def build(b: Body) -> None:
         b.take([declared.subject])
-        b.emit(ir.Return((values.lowered(b, declared.value),)))
+        b.emit(ir.Return((b.lowered(declared.value),)))
 
-    return unit.function(declared, declared.span, build)
+    return unit.function(declared, declared.name, declared.span, build)

@@ -5,8 +5,9 @@ from __future__ import annotations
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir.nodes import STATE, prim
-from chimera_rules.compiler.lower import chance, decisions, moves, routines, values
+from chimera_rules.compiler.lower import chance, decisions, moves, routines
 from chimera_rules.compiler.lower.body import Body
+from chimera_rules.compiler.lower.places import address
 from chimera_rules.compiler.types import NUMBER
 
 
@@ -26,7 +27,7 @@ def statement(b: Body, node: t.Statement) -> None:
         case t.Set() if node.first:
             routines.bind(b, node.local, b.fold(node.value))
         case t.Set():
-            b.emit(ir.Set(_var(b, node.local), values.lowered(b, node.value)))
+            b.emit(ir.Set(_var(b, node.local), b.lowered(node.value)))
         case t.Store():
             _store(b, node)
         case t.Reset():
@@ -35,7 +36,7 @@ def statement(b: Body, node: t.Statement) -> None:
             _if(b, node)
         case t.For():
             source = b.fold(node.source)
-            items, item = values.value(b, source), b.declare(node.item, b.ranges.of_items(source))
+            items, item = b.value(source), b.declare(node.item, b.ranges.of_items(source))
             with b.each(item, items, b.ranges.length(source), node.span, still=False):
                 block(b, node.body)
         case t.Repeat() | t.Until():
@@ -73,19 +74,17 @@ def _var(b: Body, local: t.Local) -> ir.Var:
 
 
 def _store(b: Body, node: t.Store) -> None:
-    found = values.lowered(b, node.value)
-    address = values.address(
-        b, node.variable, values.lowered(b, node.index) if node.index else None
-    )
+    found = b.lowered(node.value)
+    slot = address(b, node.variable, b.lowered(node.index) if node.index else None)
     if node.variable.label or node.variable in b.unit.secret:
-        found, address = b.atom(found), b.atom(address)
-        b.note("log", "setting", address, found)
-    b.store(address, found)
+        found, slot = b.atom(found), b.atom(slot)
+        b.note("log", "setting", slot, found)
+    b.store(slot, found)
 
 
 def _reset(b: Body, node: t.Reset) -> None:
     program = b.program
-    index = b.atom(values.lowered(b, node.index)) if node.index else None
+    index = b.atom(b.lowered(node.index)) if node.index else None
     for variable in node.variables:
         base = program.addresses[variable]
         count = {None: 1, "card": len(program.cards)}.get(variable.per, program.seats)
@@ -101,11 +100,11 @@ def _reset(b: Body, node: t.Reset) -> None:
         else:
             alike = len(set(initial)) == 1
             found = ir.Const(initial[0]) if alike else prim("at", ir.Const(initial), index)
-            b.store(values.address(b, variable, index), found)
+            b.store(address(b, variable, index), found)
 
 
 def _if(b: Body, node: t.If) -> None:
-    condition = values.lowered(b, node.condition)
+    condition = b.lowered(node.condition)
     if isinstance(condition, ir.Const):
         block(b, node.then if condition.value else node.otherwise)
         return
@@ -117,10 +116,10 @@ def _if(b: Body, node: t.If) -> None:
 
 
 def _repeat(b: Body, node: t.Repeat | t.Until) -> None:
-    left = b.temp(values.lowered(b, node.times)) if isinstance(node, t.Repeat) else None
+    left = b.temp(b.lowered(node.times)) if isinstance(node, t.Repeat) else None
     with b.repeated(node.span, still=True) as setup:
         if isinstance(node, t.Until):
-            condition = prim("not", values.lowered(b, node.condition))
+            condition = prim("not", b.lowered(node.condition))
         else:
             condition = prim("lt", 0, left)
     with b.repeated(node.span) as body:
@@ -131,7 +130,7 @@ def _repeat(b: Body, node: t.Repeat | t.Until) -> None:
 
 
 def _return(b: Body, node: t.Return) -> None:
-    found, results = [values.lowered(b, value) for value in node.values], b.inlining[-1][1]
+    found, results = [b.lowered(value) for value in node.values], b.inlining[-1][1]
     if results is None:
         b.emit(ir.Return(tuple(found)))
         return
@@ -145,10 +144,10 @@ def _tell(b: Body, node: t.Tell) -> None:
     kind = "show place" if node.cards and routines.is_placed(b, b.fold(node.cards)) else "tell"
     site = b.unit.site(node.span, kind, template=template, clauses=node.clauses)
     with b.block(still=True) as body:
-        audience = values.lowered(b, node.audience)
-        b.do("note", STATE, ir.Const("telling"), audience, cards)
+        audience = b.lowered(node.audience)
+        b.do("telling", STATE, audience, cards)
         said = node.sentence.values if node.sentence else ()
-        b.do("note", STATE, ir.Const("told"), site, *[values.lowered(b, value) for value in said])
+        b.do("told", STATE, site, *[b.lowered(value) for value in said])
     b.emit(ir.Observed("log", tuple(body), site))
 
 
@@ -161,7 +160,7 @@ def _tally(b: Body, node: t.Tally) -> None:
             ir.Return((prim("tuple", *(_points(inner, line, known) for line in node.lines)),))
         )
 
-    lines = b.temp(ir.Call(b.unit.function(node.lines, node.span, build), ()))
+    lines = b.temp(ir.Call(b.unit.function(node.lines, "score lines", node.span, build), ()))
     entries = len(node.lines) * b.program.seats
     b.emit(ir.Charge(ir.Const(entries), b.unit.site(node.span, "loop")))
     b.do("tally", STATE, lines, b.unit.site(node.span, "overflow"))
@@ -169,7 +168,7 @@ def _tally(b: Body, node: t.Tally) -> None:
 
 
 def _award(b: Body, node: t.Award) -> None:
-    points, seat = (b.atom(values.lowered(b, part)) for part in (node.points, node.seat))
+    points, seat = (b.atom(b.lowered(part)) for part in (node.points, node.seat))
     line = b.program.game.scores.index(node.line)
     b.do("award", STATE, line, seat, points, b.unit.site(node.span, "overflow"))
     b.note("log", "awarded", line, seat, points)
@@ -185,5 +184,5 @@ def _points(b: Body, line: t.Formula, known: dict[t.Expr, t.Local]) -> ir.Expr:
         return ir.Const((number, (folded.value,) * len(seats)))
     points = b.temp(ir.Const(()))
     with b.each(seat, ir.Const(seats), len(seats), line.span):
-        b.emit(ir.Set(points, prim("concat", points, prim("tuple", values.value(b, folded)))))
+        b.emit(ir.Set(points, prim("concat", points, prim("tuple", b.value(folded)))))
     return prim("tuple", number, points)

@@ -15,8 +15,9 @@ from attrs import evolve, frozen
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir.nodes import prim
-from chimera_rules.compiler.lower import masks, queries, values
+from chimera_rules.compiler.lower import bitset
 from chimera_rules.compiler.lower.body import Body
+from chimera_rules.compiler.lower.lists import Gathering
 from chimera_rules.compiler.lower.ranges import ARITHMETIC, Range
 
 _STATIC = frozenset({*ARITHMETIC, *"eq lt le not and or if case in trait among name owner".split()})
@@ -112,23 +113,23 @@ def table(b: Body, parts: Parts, card: t.Local, *, as_mask: bool) -> ir.Expr:
 
     def build(inner: Body) -> None:
         inner.function.parameters = tuple(map(inner.hold, parts.inputs.values()))
-        bits, items = inner.temp(ir.Const(0)), queries.Gathering(inner, len(numbers))
+        bits, items = inner.temp(ir.Const(0)), Gathering(inner, len(numbers))
         with inner.each(var := inner.hold(card), ir.Const(numbers), len(numbers), span):
-            found = values.value(inner, parts.rest)
+            found = inner.value(parts.rest)
             if as_mask:
                 with inner.when(found):
-                    inner.emit(ir.Set(bits, prim("bor", bits, masks.bit_of(inner, var))))
+                    inner.emit(ir.Set(bits, prim("bor", bits, bitset.bit_of(inner, var))))
             else:
                 items.add(found)
         inner.emit(ir.Return((bits if as_mask else items.done(),)))
 
     def call(args: list[ir.Expr], *, remembered: bool, domain: Domain | None = None) -> ir.Expr:
-        function = b.unit.function(object(), span, build)
+        function = b.unit.function(object(), "table", span, build)
         function.remembered, function.seldom, function.domain = remembered, not remembered, domain
         return ir.Call(function, tuple(args))
 
     args, work = (
-        [values.value(b, expr) for expr in parts.inputs],
+        [b.value(expr) for expr in parts.inputs],
         size // 16 + len(numbers) // 8 + 1,
     )
     domain = _domain(b, parts)
@@ -143,7 +144,5 @@ def table(b: Body, parts: Parts, card: t.Local, *, as_mask: bool) -> ir.Expr:
             tests.append(_within(args[position], local, window))
     kept = call(args, remembered=True)
     return (
-        prim("if", values.joined("and", tests), kept, call(args, remembered=False))
-        if tests
-        else kept
+        prim("if", ir.joined("and", tests), kept, call(args, remembered=False)) if tests else kept
     )

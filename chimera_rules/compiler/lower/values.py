@@ -3,27 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import reduce
 from typing import Any
 
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.ir.nodes import STATE, prim
-from chimera_rules.compiler.lower import chance, legality, masks, queries, routines
-from chimera_rules.compiler.lower.body import Body, card_tag, offset
-from chimera_rules.compiler.lower.ranges import ANY, ARITHMETIC, case_rows, inside
+from chimera_rules.compiler.lower import bitset, chance, legality, masks, queries, routines
+from chimera_rules.compiler.lower.body import Body, card_tag
+from chimera_rules.compiler.lower.lists import gone_through, may_be_long
+from chimera_rules.compiler.lower.places import address, home, offset, zone_of
+from chimera_rules.compiler.lower.ranges import ARITHMETIC, case_rows
 from chimera_rules.compiler.pure import rotate
-from chimera_rules.diagnostics import Span
 
 _DIRECT = {"lt": "lt", "le": "le", "not": "not", "union": "bor", "list": "tuple"}
 _NESTED_ROWS = 12
-LONG_LIST = 128
-
-
-def lowered(b: Body, expr: t.Expr) -> ir.Expr:
-    """The value of an expression that is not yet folded."""
-    return value(b, b.fold(expr))
 
 
 def value(b: Body, expr: t.Expr) -> ir.Expr:
@@ -31,9 +25,9 @@ def value(b: Body, expr: t.Expr) -> ir.Expr:
         return ir.Const(expr.value)
     if isinstance(expr, t.Local):
         var = b.vars[expr]
-        return masks.cards(b, var) if var.cards == "mask" else var
+        return bitset.cards(b, var) if var.cards == "mask" else var
     if masks.is_unordered(b, expr):
-        return masks.cards(b, masks.mask(b, expr))
+        return bitset.cards(b, masks.mask(b, expr))
     if isinstance(expr, t.Query):
         return queries.query(b, expr)
     if expr.op in ARITHMETIC:
@@ -48,20 +42,6 @@ def value(b: Body, expr: t.Expr) -> ir.Expr:
     if expr.op == "item":
         return prim("item", *operands(b, expr))
     return prim(expr.op, *[gone_through(b, arg, expr.span) for arg in expr.args])
-
-
-def gone_through(
-    b: Body, expr: t.Expr, span: Span | None = None, *, quickly: bool = False
-) -> ir.Expr:
-    """The value. If it is a list that may be long, going through it counts as work."""
-    found = value(b, expr)
-    if not expr.type.item or b.ranges.length(expr) <= LONG_LIST:
-        return found
-    found = b.atom(found)
-    length = prim("if", found, prim("len", found), 0) if expr.type.optional else prim("len", found)
-    site = b.unit.site(span or b.function.span, "loop")
-    b.emit(ir.Charge(prim("shr", length, 6 if quickly else 3), site))
-    return found
 
 
 def operands(b: Body, expr: t.Op) -> list[ir.Expr]:
@@ -135,13 +115,7 @@ def _arithmetic(b: Body, expr: t.Op) -> ir.Expr:
     low, high = b.ranges.of(expr.args[1])
     if expr.op in ("div", "mod") and low <= 0 <= high:
         right = prim("divisor", right, b.unit.site(expr.span, "zero"))
-    return checked(b, prim(expr.op, left, right), expr)
-
-
-def checked(b: Body, result: ir.Expr, expr: t.Op | t.Query) -> ir.Expr:
-    if inside(b.ranges.unchecked(expr), ANY):
-        return result
-    return prim("within", result, *ANY, b.unit.site(expr.span, "overflow"))
+    return b.checked(prim(expr.op, left, right), expr)
 
 
 def _certain(b: Body, expr: t.Op) -> ir.Expr:
@@ -193,11 +167,11 @@ def _case(b: Body, expr: t.Op) -> ir.Expr:
 
 def _equal(b: Body, expr: t.Op) -> ir.Expr:
     match expr.args:
-        case (t.Op(op="count", args=(items,)), t.Const(value=0)) if masks.is_cards(items):
+        case (t.Op(op="count", args=(items,)), t.Const(value=0)) if bitset.is_cards(items):
             return prim("not", masks.mask(b, items))
     left, right = expr.args
     # Comparing stops at the end of the shorter list.
-    if right.type.item and b.ranges.length(right) > LONG_LIST:
+    if may_be_long(b, right):
         return prim("eq", gone_through(b, left, expr.span, quickly=True), value(b, right))
     return prim("eq", *operands(b, expr))
 
@@ -205,17 +179,7 @@ def _equal(b: Body, expr: t.Op) -> ir.Expr:
 def _count(b: Body, expr: t.Op) -> ir.Expr:
     if masks.is_set(b, expr.args[0]):
         return prim("popcount", masks.mask(b, expr.args[0]))
-    return prim("len", any_order(b, expr.args[0]))
-
-
-def any_order(b: Body, items: t.Expr) -> ir.Expr:
-    """A list whose order does not matter, so that manual chance need not settle it."""
-    if b.program.manual and masks.is_set(b, items):
-        return masks.cards(b, masks.mask(b, items))
-    if b.program.manual and isinstance(items, t.Op) and items.op == "concat":
-        parts = (any_order(b, part) for part in items.args)
-        return prim("bounded_concat", STATE, *parts, b.unit.site(items.span, "list"))
-    return value(b, items)
+    return prim("len", masks.any_order(b, expr.args[0]))
 
 
 def _front(b: Body, items: t.Expr) -> ir.Expr:
@@ -242,7 +206,7 @@ def _member(b: Body, expr: t.Op) -> ir.Expr:
 
 
 def _has(b: Body, mask: ir.Expr, card: t.Expr) -> ir.Expr:
-    return prim("not", prim("not", prim("band", mask, masks.bit(b, card))))
+    return prim("not", prim("not", prim("band", mask, bitset.bit(b, card))))
 
 
 def _among(b: Body, expr: t.Op) -> ir.Expr:
@@ -250,7 +214,7 @@ def _among(b: Body, expr: t.Op) -> ir.Expr:
     cards = [card for design in expr.data for card in b.folder.pack.numbers[design]]
     if len(cards) == 1:
         return prim("eq", value(b, expr.args[0]), cards[0])
-    return _has(b, masks.of_designs(b, expr), expr.args[0])
+    return _has(b, bitset.of_designs(b, expr), expr.args[0])
 
 
 def _up(b: Body, expr: t.Op) -> ir.Expr:
@@ -266,36 +230,17 @@ def _of_card(b: Body, expr: t.Op) -> ir.Expr:
     return prim("at", ir.Const(table), value(b, expr.args[0]))
 
 
-def home(b: Body, seat: ir.Expr) -> ir.Expr:
-    homes = tuple(map(b.program.home, range(b.program.seats)))
-    if isinstance(seat, ir.Const):
-        return ir.Const(homes[seat.value])
-    return seat if homes == tuple(range(len(homes))) else prim("at", ir.Const(homes), seat)
-
-
-def address(b: Body, holder: t.Holder, index: ir.Expr | None) -> ir.Expr:
-    base = b.program.addresses[holder]
-    if index is None:
-        return ir.Const(base)
-    return offset(base, home(b, index) if holder.per == "side" else index)
-
-
 def _place(b: Body, expr: t.Op) -> ir.Expr:
     assert isinstance(expr.data, t.Holder)
     found = address(b, expr.data, value(b, expr.args[0]) if expr.args else None)
     return found if expr.op == "zone" else prim("load", found)
 
 
-def zone_of(expr: t.Expr) -> t.Zone | None:
-    """The declaration, where it is plain which zone this is."""
-    return expr.data if isinstance(expr, t.Op) and isinstance(expr.data, t.Zone) else None
-
-
 def contents(b: Body, expr: t.Op, needed: ir.Expr | None = None) -> ir.Expr:
     """A zone's cards in order. Only the first `needed` matter."""
     zone, declared = b.atom(value(b, expr.args[0])), zone_of(expr.args[0])
     if declared and not declared.order:
-        return masks.cards(b, prim("load", zone))
+        return bitset.cards(b, prim("load", zone))
     chance.settle(b, zone, needed, expr.span)
     if declared:
         return prim("load", offset(b.program.zone_count, zone))
@@ -311,7 +256,7 @@ def _rotate(b: Body, expr: t.Op) -> ir.Expr:
 
 
 def _subsets(b: Body, expr: t.Op) -> ir.Expr:
-    cards = any_order(b, expr.args[0])
+    cards = masks.any_order(b, expr.args[0])
     return prim("bounded_subsets", STATE, cards, b.unit.site(expr.span, "list"))
 
 
@@ -324,10 +269,6 @@ def _can(b: Body, expr: t.Op) -> ir.Expr:
     assert isinstance(expr.data, t.Action)
     candidates = ir.Call(legality.candidates(b.unit, expr.data), tuple(operands(b, expr)))
     return prim("not", prim("not", candidates))
-
-
-def joined(op: str, parts: list[ir.Expr]) -> ir.Expr:
-    return reduce(lambda left, right: prim(op, left, right), parts)
 
 
 _SPECIAL: dict[str, Callable[[Body, t.Op], ir.Expr]] = {
@@ -355,7 +296,7 @@ _SPECIAL: dict[str, Callable[[Body, t.Op], ir.Expr]] = {
     "subsets": _subsets,
     "call": _call,
     "can": _can,
-    "random": lambda b, expr: chance.random(b, expr),
+    "random": chance.random,
     "location": lambda b, expr: prim("location", STATE, *operands(b, expr)),
     "total": lambda b, expr: prim("load", offset(b.program.totals, home(b, *operands(b, expr)))),
     "asked": lambda b, expr: prim("load", p.SEAT),

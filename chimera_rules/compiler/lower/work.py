@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from chimera_rules.compiler.ir import nodes as ir
+from chimera_rules.compiler.ir.operations import OPERATIONS, Cost
 from chimera_rules.compiler.ir.program import Program
 
 # Costs are in IR nodes. A unit of work is about a microsecond.
@@ -20,18 +21,13 @@ _FREE = 8_000
 _SMALL_TEST = 8
 # What an event will cost whoever reads the log.
 _LOG_ENTRY = 320
-# These go through a short list item by item, through every zone, or through every card.
-_OVER_ITEMS = frozenset({"without", "distinct", "rotate", "audience"})
-_OVER_ZONES = frozenset({"take", "location"})
-_OVER_CARDS = frozenset(
-    "take put cards contents mask mask_of_set real_cards settle unsettled".split()
-)
 
 
 def charge_work(program: Program) -> None:
     costs: dict[ir.Function, int] = {}
+    operations = {name: _cost(found.cost, program) for name, found in OPERATIONS.items()}
     for function in _callees_first(program.functions):
-        meter = _Meter(costs, program)
+        meter = _Meter(costs, operations, program)
         body, cost = meter.block(function.body)
         if function.remembered:
             costs[function] = 1
@@ -43,6 +39,16 @@ def charge_work(program: Program) -> None:
         else:
             function.body = (ir.Charge(ir.Const(_units(cost)), function.site), *body)
             costs[function] = 1
+
+
+def _cost(cost: Cost, program: Program) -> int:
+    nodes = {
+        Cost.CALL: _RUNTIME_CALL,
+        Cost.ITEMS: _RUNTIME_CALL,
+        Cost.ZONES: 2 * program.zone_count,
+        Cost.CARDS: 2 * len(program.cards),
+    }
+    return sum(nodes[part] for part in cost)
 
 
 def _units(cost: int) -> int:
@@ -70,7 +76,10 @@ def _surely_waits(block: ir.Block) -> bool:
 
 
 class _Meter:
-    def __init__(self, costs: dict[ir.Function, int], program: Program) -> None:
+    def __init__(
+        self, costs: dict[ir.Function, int], operations: dict[str, int], program: Program
+    ) -> None:
+        self._operations = operations
         self._costs = costs
         self._zones = program.zone_count
         self._cards = len(program.cards)
@@ -99,10 +108,8 @@ class _Meter:
         cost = 1 + (len(statement.values) // 4 if isinstance(statement, ir.Fill) else 0)
         for expr in ir.expressions(statement):
             cost += 1
-            if isinstance(expr, ir.Prim) and expr.op not in ir.BUILT_IN:
-                cost += _RUNTIME_CALL + 2 * self._zones * (expr.op in _OVER_ZONES)
-                cost += _RUNTIME_CALL * (expr.op in _OVER_ITEMS)
-                cost += 2 * self._cards * (expr.op in _OVER_CARDS)
+            if isinstance(expr, ir.Prim):
+                cost += self._operations[expr.op]
         for callee in ir.callees(statement):
             self.recursive |= callee not in self._costs
             cost += self._costs.get(callee, 1)

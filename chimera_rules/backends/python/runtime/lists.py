@@ -27,7 +27,6 @@ def _subsets(key: tuple[Cards, int, int]) -> list[Cards]:
 
 class Lists(Faults):
     _few_subsets = Memo(_subsets)
-    frozen = tuple
 
     def _make_room(self, state: State, length: int, site: int) -> None:
         if length > self.limits.list_length:

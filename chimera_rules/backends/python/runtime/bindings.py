@@ -1,0 +1,77 @@
+"""The Python function for each operation that is not written out in place."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+from chimera_rules.backends.python.runtime.offers import Offers
+from chimera_rules.compiler import pure
+
+Bindings = dict[str, Callable[..., Any]]
+
+
+def operations(runtime: Offers) -> Bindings:
+    """Each does what `ir.operations` states under its name."""
+    return {
+        "frozen": tuple,
+        "item": pure.item,
+        "position": pure.position,
+        "reverse": pure.PURE["reverse"],
+        "without": pure.without,
+        "distinct": pure.PURE["distinct"],
+        "rotate": pure.rotate,
+        "audience": pure.audience,
+        "by_key": runtime.by_key,
+        "lowest": runtime.lowest,
+        "bounded_range": runtime.bounded_range,
+        "bounded_concat": runtime.bounded_concat,
+        "bounded_copies": runtime.bounded_copies,
+        "bounded_subsets": runtime.bounded_subsets,
+        "bounded_match": runtime.bounded_match,
+        "subsets": runtime.subsets,
+        "fault": runtime.fault,
+        "divisor": runtime.divisor,
+        "player": runtime.player,
+        "stuck": runtime.stuck,
+        "short": runtime.short,
+        "cards": runtime.cards,
+        "mask": runtime.mask,
+        "mask_of_set": runtime.mask_of_set,
+        "real_cards": runtime.real_cards,
+        "contents": runtime.contents,
+        "put": runtime.put,
+        "take": runtime.take,
+        "location": runtime.location,
+        "unsettled": runtime.unsettled,
+        "settle": runtime.settle,
+        "draw": runtime.draw,
+        "shuffle": runtime.shuffle,
+        "watched": runtime.watched,
+        "moves": runtime.moves,
+        "choices": runtime.choices,
+        "pieces": runtime.pieces,
+        "outcomes": runtime.outcomes,
+        "if_able_for_each": runtime.if_able_for_each,
+        "few_enough": runtime.few_enough,
+        "tally": runtime.tally,
+        "award": runtime.award,
+        "bits": runtime.bits,
+        "card_chunk": runtime.card_chunk,
+        "move_chunk": runtime.move_chunk,
+        "move_lists": runtime.move_lists,
+        "all_moves": runtime.all_moves,
+    }
+
+
+def support(runtime: Offers) -> Bindings:
+    """What emitted code calls for statements, for frames and for events."""
+    return {
+        "large": runtime.large,
+        "overworked": runtime.overworked,
+        "descend": runtime.descend,
+        "check_frames": runtime.check_frames,
+        "end_game": runtime.end_game,
+        "aside": runtime.aside,
+        "note": runtime.note,
+    }
