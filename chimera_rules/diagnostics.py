@@ -14,6 +14,9 @@ MOST_ERRORS = 50
 _MOST_CANDIDATES = 200
 _WIDEST_QUOTE = 160
 
+# A line of a message. Each part is a place, title, gutter, mark, hint or text.
+Line = list[tuple[str, str]]
+
 
 @frozen(eq=False)
 class Source:
@@ -59,7 +62,7 @@ class Span:
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}:{self.column}"
 
-    def underlined(self, note: str = "") -> str:
+    def underlined(self, note: str = "") -> list[Line]:
         """The span's first line, with carets beneath the span."""
         text, offset = self.source.text, self.column - 1
         stop = text.find("\n", self.start)
@@ -68,8 +71,11 @@ class Span:
         line, offset = line[skipped : skipped + _WIDEST_QUOTE], offset - skipped
         carets = "^" * max(1, min(self.end - self.start, len(line) - offset))
         number = str(self.line)
-        under = f"{' ' * len(number)} | {' ' * offset}{carets} {note}"
-        return f"  {number} | {printable(line).rstrip()}\n  {under.rstrip()}"
+        mark = f"{carets} {note}".rstrip()
+        return [
+            [("gutter", f"  {number} |"), ("text", f" {printable(line).rstrip()}")],
+            [("gutter", f"  {' ' * len(number)} |"), ("text", " " * (offset + 1)), ("mark", mark)],
+        ]
 
 
 @frozen
@@ -88,14 +94,19 @@ class Diagnostic:
     hint: str | None = None
     labels: tuple[Label, ...] = ()
 
-    def __str__(self) -> str:
-        title = printable(self.title)
-        lines = [f"{self.span}: {title}", self.span.underlined()] if self.span else [title]
+    def lines(self) -> list[Line]:
+        """The message in parts, for a screen that gives each its own colour."""
+        title: Line = [("title", printable(self.title))]
+        span = self.span
+        lines = [[("place", f"{span}: "), *title], *span.underlined()] if span else [title]
         if self.hint:
-            lines.append(f"  {printable(self.hint)}")
+            lines.append([("hint", f"  {printable(self.hint)}")])
         for label in self.labels:
-            lines += [f"  {label.span}:", label.span.underlined(label.note)]
-        return "\n".join(lines)
+            lines += [[("text", f"  {label.span}:")], *label.span.underlined(label.note)]
+        return lines
+
+    def __str__(self) -> str:
+        return "\n".join("".join(text for _, text in line) for line in self.lines())
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -161,9 +172,3 @@ def closest(word: str, known: Iterable[str]) -> str | None:
 def did_you_mean(word: str, known: Iterable[str]) -> str | None:
     meant = closest(word, known)
     return meant and f"Did you mean '{meant}'?"
-
-
-def listing(words: Iterable[str], last: str = "or") -> str:
-    """The words as prose: "a, b or c"."""
-    *rest, final = [*words] or ["nothing"]
-    return f"{', '.join(rest)} {last} {final}" if rest else final

@@ -12,7 +12,10 @@ GAMES = [header.subject.word for header in bundled_headers() if header.word == "
 OVERLAYS = [header.subject.word for header in bundled_headers() if header.word == "overlay"]
 # Between them these have dummies, dice, an auction, sealed choices and moves made in pieces.
 VARIED = ["hyperchimera42", "red_rains", "euchre", "goofspiel", "scopa"]
-SAMPLE = GAMES if os.environ.get("EVERY_GAME") else VARIED
+EVERY_GAME = bool(os.environ.get("EVERY_GAME"))
+SAMPLE = GAMES if EVERY_GAME else VARIED
+# Multiplies the number of games, seeds or cases that a test tries.
+EFFORT = int(os.environ.get("EFFORT", "1"))
 
 load = functools.cache(cr.load)
 

@@ -5,8 +5,8 @@ from pathlib import Path
 import chimera_rules as cr
 from chimera_rules.compiler.options import choices
 from chimera_rules.compiler.sources import bundled_headers, bundled_names
-from chimera_rules.diagnostics import listing
 from chimera_rules.resources import RULESETS
+from chimera_rules.wording import listing
 from tests.support import GAMES, checked, player_counts
 
 PAGE = Path(__file__).parent.parent / "docs" / "games.md"

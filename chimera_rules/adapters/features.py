@@ -8,13 +8,14 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from chimera_rules.backends.python.formatter import Formatter
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.types import BOOL, SEAT, Type
 from chimera_rules.diagnostics import error
+from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Ruleset
-from chimera_rules.engine.views.view import Data
+from chimera_rules.engine.inspect import Formatter
 
+Data = dict[str, Any]
 Values = Iterator[tuple[str, float]]
 
 _MOST_FEATURES = 1_000_000
@@ -27,7 +28,7 @@ class Features:
     """`names` follow from the rules, and `values` reads nothing but a view."""
 
     def __init__(self, rules: Ruleset) -> None:
-        self._program = program = rules._build.program
+        self._program = program = inspect.program(rules)
         self._words, game = Formatter(program), program.game
         self._table = {"viewer": SEAT, "actor": SEAT, "seat": SEAT, "over": BOOL}
         self._variables = {

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from chimera_rules.adapters.features import Features
-from chimera_rules.adapters.pieces import spelt, vocabulary
+from chimera_rules.adapters.tokens import spelt, vocabulary
 from chimera_rules.diagnostics import error
 from chimera_rules.engine.actions.action import Action
-from chimera_rules.engine.actions.refusal import refused
 from chimera_rules.engine.game import Game, Ruleset
+from chimera_rules.engine.inspect import refused
 from chimera_rules.limits import LARGEST
 
 __all__ = ["Environment"]

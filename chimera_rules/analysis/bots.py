@@ -23,11 +23,11 @@ class RandomBot:
     """Any legal move is as likely as any other."""
 
     def __init__(self, *, seed: int | None = None) -> None:
-        self._dice = Random(seed)
+        self._rng = Random(seed)
 
     def __call__(self, game: Game) -> Action:
         legal = decision(game)
-        return by_chance(legal, self._dice) if game.actor == CHANCE else self._dice.choice(legal)
+        return by_chance(legal, self._rng) if game.actor == CHANCE else self._rng.choice(legal)
 
 
 def named_bot(name: str, seed: int | None = None) -> RandomBot | SearchBot:

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from chimera_rules.analysis.report import Data
-from chimera_rules.diagnostics import error, listing
+from chimera_rules.analysis.totals import Data
+from chimera_rules.diagnostics import error
+from chimera_rules.wording import listing
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

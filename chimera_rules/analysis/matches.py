@@ -10,7 +10,8 @@ from attrs import frozen
 
 from chimera_rules.analysis.bots import Bot, named_bot
 from chimera_rules.diagnostics import IllegalAction, RulesError, error
-from chimera_rules.engine.game import Game, Ruleset
+from chimera_rules.engine import inspect
+from chimera_rules.engine.game import Ruleset
 
 _LONGEST_GAME = 200_000
 
@@ -93,7 +94,8 @@ class Match:
         except RulesError as fault:
             return Fault(number, seed, str(fault), None, game.save())
         branching = choices / (moves or 1)
-        return Outcome(number, seed, names, game.scores, winners, moves, branching, _lines(game))
+        lines = inspect.score_lines(game)
+        return Outcome(number, seed, names, game.scores, winners, moves, branching, lines)
 
     def _bot(self, place: int, number: int) -> Bot:
         bot = self.bots[place]
@@ -117,11 +119,3 @@ def _names(bots: Sequence[str | Bot]) -> tuple[str, ...]:
             uses[name] += 1
             names[id(bot)] = name if uses[name] == 1 else f"{name} {uses[name]}"
     return tuple(names[id(bot)] for bot in bots)
-
-
-def _lines(game: Game) -> dict[str, tuple[int, ...]]:
-    program = game._machine.program
-    return {
-        line.name: tuple(game._state[program.line_address(n, s)] for s in program.scorers(line))
-        for n, line in enumerate(program.game.scores)
-    }

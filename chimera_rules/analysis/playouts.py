@@ -2,21 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from functools import reduce
+from collections.abc import Sequence
 from math import log, sqrt
-from operator import and_
 from random import Random
 
-from chimera_rules.analysis.aim import Aim
-from chimera_rules.compiler.ir.program import WORK
+from chimera_rules.analysis.utility import Utility
+from chimera_rules.engine import inspect
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import CHANCE, Game
-from chimera_rules.engine.views.evaluator import SafeEvaluator
-from chimera_rules.engine.views.recorder import named_cards
 
 _LONGEST = 600
-_CURIOSITY = 1.0
+_EXPLORATION = 1.0
 # The effort of a move, besides the work that the rules count and the moves that it offers.
 _EFFORT_A_MOVE = 10
 
@@ -36,7 +32,7 @@ class _Node:
             self.children[key] = _Node()
         return self.children[key]
 
-    def select(self, legal: Sequence[Action], dice: Random) -> Action:
+    def select(self, legal: Sequence[Action], rng: Random) -> Action:
         """A move not yet tried, or else the one with the highest upper confidence bound."""
         children = self.children
         untried = []
@@ -46,64 +42,51 @@ class _Node:
             else:
                 untried.append(move)
         if untried:
-            return dice.choice(untried)
+            return rng.choice(untried)
         return max(legal, key=lambda move: children[move].bound())
 
     def bound(self) -> float:
         visits = self.visits or 1
-        return self.total / visits + _CURIOSITY * sqrt(log(self.offered + 1) / visits)
+        return self.total / visits + _EXPLORATION * sqrt(log(self.offered + 1) / visits)
 
 
-def by_chance(legal: Sequence[Action], dice: Random) -> Action:
-    return dice.choices(legal, [float(move.probability or 0) for move in legal])[0]
-
-
-def _witnessed(game: Game, move: Action) -> Callable[[int], bool]:
-    """Tells whether a player has seen all of the move that was just made."""
-    machine = game._machine
-    shape = machine.program.shapes[move._kind]
-    if shape.action and shape.action.secret:
-        return lambda _: False
-    named = named_cards(move._values, (slot.type for slot in shape.slots))
-    audience = reduce(
-        and_, SafeEvaluator(machine.runtime.sight).of_cards(game._state, named).values(), -1
-    )
-    return lambda player: bool(audience >> player & 1)
+def by_chance(legal: Sequence[Action], rng: Random) -> Action:
+    return rng.choices(legal, [float(move.probability or 0) for move in legal])[0]
 
 
 class Playouts:
     """The trees of one decision. `effort` measures the work done, the same on any machine."""
 
-    def __init__(self, aim: Aim) -> None:
-        self._aim = aim
-        self._roots = [_Node() for _ in aim.rivals]
+    def __init__(self, utility: Utility) -> None:
+        self._utility = utility
+        self._roots = [_Node() for _ in utility.rivals]
         self.effort = 0
 
-    def run(self, game: Game, first: Action, dice: Random) -> list[float]:
+    def run(self, game: Game, first: Action, rng: Random) -> list[float]:
         """Plays on from the first move to the horizon, and gives its worth to each player."""
-        start, allowance = game.scores, game._machine.work + _EFFORT_A_MOVE
+        start = game.scores
         path: list[tuple[int, _Node]] = []
         nodes, move, mark = self._roots, first, start
         for count in range(_LONGEST):
             actor = game.actor
             game.apply(move)
             legal = game.legal_actions()
-            self.effort += allowance - game._state[WORK] + len(legal)
+            self.effort += _EFFORT_A_MOVE + inspect.work_done(game) + len(legal)
             if nodes:
                 assert actor is not None
                 nodes = self._descend(nodes, game, actor, move, path)
-            if count < self._aim.least_moves:
+            if count < self._utility.least_moves:
                 mark = game.scores
             if not legal or game.scores != mark:
                 break
             if game.actor == CHANCE:
-                move = by_chance(legal, dice)
+                move = by_chance(legal, rng)
             elif nodes:
-                move = nodes[game.actor or 0].select(legal, dice)
+                move = nodes[game.actor or 0].select(legal, rng)
             else:
-                move = legal[int(dice.random() * len(legal))]
+                move = legal[int(rng.random() * len(legal))]
         gained = [now - then for now, then in zip(game.scores, start, strict=True)]
-        worth = self._aim.worth(gained, game.winners)
+        worth = self._utility.worth(gained, game.winners)
         for player, node in path:
             node.visits += 1
             node.total += worth[player]
@@ -120,8 +103,10 @@ class Playouts:
         path.append((actor, own))
         if not own.visits:
             return []
-        saw = _witnessed(game, move)
+        saw = inspect.audience(game, move)
         return [
-            own if player == actor else node.child((actor, move if saw(player) else move.name))
+            own
+            if player == actor
+            else node.child((actor, move if saw >> player & 1 else move.name))
             for player, node in enumerate(nodes)
         ]

@@ -9,9 +9,10 @@ from math import ceil, inf, sqrt
 from random import Random
 from statistics import fmean
 
-from chimera_rules.analysis.aim import aim_of
 from chimera_rules.analysis.playouts import Playouts, by_chance
+from chimera_rules.analysis.utility import utility_of
 from chimera_rules.diagnostics import RulesError, error
+from chimera_rules.engine import inspect
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import CHANCE, Game
 
@@ -23,7 +24,7 @@ _BATCH = 8
 # The share of the budget that may go on one pass through the moves.
 _LONGEST_PASS = 0.5
 # What similar moves have earned counts as this many playouts of a move's own.
-_KINSHIP = 3
+_PRIOR_WEIGHT = 3
 # More numbers than this would get too few playouts each to tell the reckless ones.
 _LONG_RUN = 30
 
@@ -50,18 +51,18 @@ class SearchBot:
         self._playouts = playouts or (inf if seconds else _PLAYOUTS)
         self._seconds = seconds or inf
         self._effort = inf if playouts or seconds else _EFFORT
-        self._dice = Random(seed)
+        self._rng = Random(seed)
 
     def __call__(self, game: Game) -> Action:
         legal = decision(game)
         if game.actor == CHANCE:
-            return by_chance(legal, self._dice)
+            return by_chance(legal, self._rng)
         return legal[0] if len(legal) == 1 else self._search(game, legal)
 
     def _search(self, game: Game, legal: Sequence[Action]) -> Action:
-        dice, player = self._dice, game.actor or 0
-        resample = game._resampler(player, checked=False)
-        playouts, ratings, count = Playouts(aim_of(game.rules._build)), _Ratings(legal), 0
+        rng, player = self._rng, game.actor or 0
+        resample = inspect.resampler(game, player)
+        playouts, ratings, count = Playouts(utility_of(game.rules)), _Ratings(legal), 0
         began = time.perf_counter()
 
         def spent() -> float:
@@ -72,7 +73,7 @@ class SearchBot:
 
         def compare(moves: list[Action]) -> None:
             nonlocal count
-            seed, found = dice.getrandbits(64), {}
+            seed, found = rng.getrandbits(64), {}
             supposed = None
             for move in moves:
                 if spent() >= 1:
@@ -87,7 +88,7 @@ class SearchBot:
                     continue
             ratings.add(found)
 
-        alive = _varied(_thinned(legal), dice)
+        alive = _varied(_thinned(legal), rng)
         while (before := spent()) < 1:
             batches = ceil(len(alive) / _BATCH)
             for batch in range(batches):
@@ -110,10 +111,10 @@ def _thinned(legal: Sequence[Action]) -> list[Action]:
     return [move for move in legal if move not in left_out]
 
 
-def _varied(legal: Sequence[Action], dice: Random) -> list[Action]:
+def _varied(legal: Sequence[Action], rng: Random) -> list[Action]:
     """Shuffled, but with a lone `pass` ahead of a hundred bids, so that it is sure to be tried."""
     kinds = Counter(move.name for move in legal)
-    return sorted(dice.sample(legal, len(legal)), key=lambda move: kinds[move.name])
+    return sorted(rng.sample(legal, len(legal)), key=lambda move: kinds[move.name])
 
 
 def _features(move: Action) -> list[Hashable]:
@@ -150,5 +151,7 @@ class _Ratings:
 
     def estimate(self, move: Action) -> float:
         totals, counts, shared = self._totals, self._counts, self._shared[move]
-        kin = sum(totals[key] / (counts[key] + _KINSHIP) for key in shared) / sqrt(len(shared) or 1)
-        return (totals[move,] + _KINSHIP * kin) / (counts[move,] + _KINSHIP)
+        kin = sum(totals[key] / (counts[key] + _PRIOR_WEIGHT) for key in shared) / sqrt(
+            len(shared) or 1
+        )
+        return (totals[move,] + _PRIOR_WEIGHT * kin) / (counts[move,] + _PRIOR_WEIGHT)

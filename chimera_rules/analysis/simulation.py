@@ -11,7 +11,8 @@ from functools import partial
 from chimera_rules.analysis.bots import Bot
 from chimera_rules.analysis.matches import Fault, Match, Outcome
 from chimera_rules.analysis.report import Comparison, Report
-from chimera_rules.analysis.running import cores, in_order
+from chimera_rules.analysis.totals import PairedTotals, Totals
+from chimera_rules.analysis.workers import cores, in_order
 from chimera_rules.diagnostics import error
 from chimera_rules.engine.game import Ruleset
 
@@ -35,9 +36,9 @@ def simulate(
     `on_game` is given each Outcome or Fault in order. Ctrl-C ends the run with a report.
     """
     match = Match.of(rules, bots, _seed(seed), bool(rotate))
-    report = Report(match)
-    report.interrupted = _run([match], games, executor, workers, report._add, on_game)
-    return report
+    totals = Totals(match)
+    totals.interrupted = _run([match], games, executor, workers, totals.add, on_game)
+    return Report(totals)
 
 
 def compare(
@@ -55,10 +56,10 @@ def compare(
     """As `simulate`, with both variants on the same seeds. `on_game` is given both outcomes."""
     seed = _seed(seed)
     matches = [Match.of(rules, bots, seed, bool(rotate)) for rules in (a, b)]
-    found = Comparison(*matches)
-    stopped = _run(matches, games, executor, workers, found._add, on_game)
-    found.a.interrupted = found.b.interrupted = stopped
-    return found
+    totals = PairedTotals(*matches)
+    stopped = _run(matches, games, executor, workers, totals.add, on_game)
+    totals.a.interrupted = totals.b.interrupted = stopped
+    return Comparison(totals)
 
 
 def _seed(seed: int | None) -> int:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from rich.text import Text
 
-from chimera_rules.analysis.report import Data
-from chimera_rules.cli.output import counted, plain
+from chimera_rules.analysis.totals import Data
+from chimera_rules.cli.output import plain
 from chimera_rules.cli.terminal.paint import Lines, across, flush_right
+from chimera_rules.wording import counted
 
 _TITLES = {
     "mean_score": "Score",

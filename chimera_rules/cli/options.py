@@ -11,9 +11,8 @@ import typer
 from chimera_rules.cli.output import Screen
 from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import RulesError, printable
-from chimera_rules.engine.build import Build
+from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Ruleset
-from chimera_rules.engine.loader import Loader
 
 GAME = typer.Argument(metavar="GAME", help="A bundled game, or a file that ends in .rules.")
 GameName = Annotated[str, GAME]
@@ -46,12 +45,12 @@ def given(settings: list[str] | None) -> dict[str, object]:
 
 
 def read(game: str, overlays: list[str] | None, *, examples: bool = False) -> Rules:
-    return Loader()._read(game, overlays or (), examples=examples)
+    return inspect.read(game, overlays or (), examples=examples)
 
 
 def load(game: str, overlays: list[str] | None, settings: list[str] | None) -> Ruleset:
     chosen = given(settings)
-    return Ruleset(Build(read(game, overlays), chosen))
+    return inspect.ruleset(read(game, overlays), chosen)
 
 
 @contextmanager

@@ -6,7 +6,6 @@ import codecs
 import io
 import json
 import os
-import re
 import sys
 from collections.abc import Iterable
 
@@ -15,8 +14,14 @@ from rich.text import Text
 
 from chimera_rules.diagnostics import Diagnostic, printable
 
-_GUTTER = re.compile(r" +\d* \|")
-_CARETS = re.compile(r" +\| +(\^.*)")
+_STYLES = {
+    "place": "bold",
+    "title": "bold red",
+    "gutter": "dim",
+    "mark": "bold red",
+    "hint": "cyan",
+    "text": "",
+}
 _STAND_INS = dict(zip("♣♦♥♠─×±", "CDHS-x~", strict=True))
 
 
@@ -35,14 +40,6 @@ def _stand_in(failure: UnicodeError) -> tuple[str, int]:
 
 def plain(text: object, style: str = "") -> Text:
     return Text(printable(str(text)), style)
-
-
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count} {noun if count == 1 else plural or noun + 's'}"
-
-
-def times(count: int) -> str:
-    return f" ×{count}" if count > 1 else ""
 
 
 class Screen(Console):
@@ -82,14 +79,5 @@ class Screen(Console):
             self.diagnostic(diagnostic)
 
     def diagnostic(self, diagnostic: Diagnostic) -> None:
-        lines = [plain(line) for line in str(diagnostic).split("\n")]
-        lines[0].stylize("bold")
-        lines[0].stylize("red", len(f"{diagnostic.span}: ") if diagnostic.span else 0)
-        for line in lines[1:]:
-            if gutter := _GUTTER.match(line.plain):
-                line.stylize("dim", 0, gutter.end())
-            if carets := _CARETS.match(line.plain):
-                line.stylize("bold red", carets.start(1))
-        if diagnostic.hint:
-            lines[-1].stylize("cyan")
-        self.lines(lines)
+        lines = diagnostic.lines()
+        self.lines([Text().join(plain(x, _STYLES[part]) for part, x in line) for line in lines])

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from chimera_rules.cli.rulebook.quoting import additions, quoted
 from chimera_rules.compiler.link import LANGUAGE
 from chimera_rules.compiler.linked import SPACES, Linked
+from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Ruleset
+from chimera_rules.rulebook.quoting import additions, quoted
 from chimera_rules.syntax import nodes as n
 from chimera_rules.syntax.walk import names, words
 
@@ -22,7 +23,7 @@ _GROUPS = (
 
 
 def variant(name: str, title: str, reference: str, base: Ruleset, path: str) -> str:
-    cards = sum(card.home is not None for card in base._build.program.cards)
+    cards = sum(card.home is not None for card in inspect.program(base).cards)
     lines = [
         f"# {title}: a variant of {base.title}. Say here how it differs.",
         "",
@@ -33,7 +34,7 @@ def variant(name: str, title: str, reference: str, base: Ruleset, path: str) -> 
         f"# So far it plays just like {base.title}. Each 'replace' below repeats a rule",
         "# as it stands. To change one, take the '# ' off its lines and edit it.",
         f"# For all that can be replaced, run: chimera-rules describe {path}",
-        *_suggestions(base._build.rules.linked),
+        *_suggestions(inspect.checked(base).linked),
         "",
         "# An example sets up a position and says what should follow. Write one for each",
         "# change, and 'chimera-rules test' will tell you whether the rules agree.",

@@ -16,7 +16,7 @@ from rich import progress as bars
 
 from chimera_rules.cli import options
 from chimera_rules.cli.examples import outcome_data, show_failures
-from chimera_rules.cli.output import Screen, counted, plain
+from chimera_rules.cli.output import Screen, plain
 from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import Diagnostic, RulesError, did_you_mean, error
 from chimera_rules.verify.failures import PROPERTIES, Failure
@@ -24,6 +24,7 @@ from chimera_rules.verify.mutants import Mutant, mutants
 from chimera_rules.verify.mutation import Verdict, judge
 from chimera_rules.verify.settings import Setting, as_flags
 from chimera_rules.verify.verification import GAMES, Progress, Report, Verifier
+from chimera_rules.wording import counted
 
 _MOST_LISTED = 8
 

@@ -1,1 +1,1 @@
-"""link (files, replacements) -> check (names, types) -> lower (IR) -> emit (Python)."""
+"""link (files, replacements) -> check (names, types) -> lower (IR) -> a back end."""

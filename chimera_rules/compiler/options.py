@@ -9,9 +9,10 @@ from typing import Any, SupportsIndex
 
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.types import Type
-from chimera_rules.diagnostics import did_you_mean, error, listing
+from chimera_rules.diagnostics import did_you_mean, error
 from chimera_rules.limits import LARGEST, SMALLEST
 from chimera_rules.syntax.text import compose
+from chimera_rules.wording import listing
 
 _TRUTHS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _INVALID = object()
@@ -69,6 +70,13 @@ def choices(type_: Type) -> str:
     else:
         words = ["yes", "no"] if type_.kind == "bool" else ["any whole number"]
     return listing(words + ["none"] * type_.optional)
+
+
+def written(value: object) -> str:
+    """A plain value as a rules file or a command line spells it."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "none" if value is None else str(value)
 
 
 def plain(value: Any, type_: Type) -> Any:

@@ -206,7 +206,8 @@ class Game:
 
     def log(self, player: Viewer) -> list[Event]:
         """The events that the player saw, in order."""
-        return self._origin.log(player) + self._events(player, 0)[0]
+        pov, records = Viewpoint(player, self._machine.program), self._logged().recorder.records
+        return [*self._origin.log(player), *events(records, pov, self._machine.runtime)]
 
     def clone(self) -> Game:
         if len(self._recent) >= _CHECKPOINT_EVERY:
@@ -325,20 +326,6 @@ class Game:
             return Game(self._rules, machine, origin, state.copy())
 
         return resample
-
-    def _events(
-        self, player: Viewer, since: int, *, trace: bool = False
-    ) -> tuple[list[Event], int]:
-        """The events after a mark, and the next mark. A trace shows anyone what fired."""
-        program, runtime = self._machine.program, self._machine.runtime
-        pov, referee = Viewpoint(player, program), Viewpoint(REFEREE, program)
-        records = self._logged(TRACED if trace else LOGGED).recorder.records
-        found = [
-            event
-            for record in records[since:]
-            for event in events([record], referee if record.kind == "trace" else pov, runtime)
-        ]
-        return found, len(records)
 
 
 def _range(type_: Type) -> dict[str, Any]:

@@ -7,9 +7,10 @@ import re
 from lark import Token, UnexpectedCharacters, UnexpectedInput, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from chimera_rules.diagnostics import Diagnostic, Label, Span, did_you_mean, listing
+from chimera_rules.diagnostics import Diagnostic, Label, Span, did_you_mean
 from chimera_rules.syntax import hints
 from chimera_rules.syntax.indenter import Indenter
+from chimera_rules.wording import listing
 
 _DESCRIPTIONS = {
     "NAME": "a name",

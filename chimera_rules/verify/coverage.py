@@ -7,12 +7,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 
-from chimera_rules.backends.python.state import State
 from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import Span
-from chimera_rules.engine.build import Build
-from chimera_rules.engine.views.tracer import how_many
-from chimera_rules.verify.lookout import Lookout
+from chimera_rules.engine.inspect import Build, State, how_many
+from chimera_rules.verify.monitor import Monitor
 from chimera_rules.verify.outline import Outline, Spot
 
 _HEADINGS = {
@@ -25,7 +23,7 @@ _HEADINGS = {
 }
 
 
-class Watcher(Lookout):
+class CoverageMonitor(Monitor):
     """Notes what fires in one game or example."""
 
     def __init__(self, build: Build) -> None:
@@ -73,13 +71,13 @@ class Coverage:
         self._labels = self._outline.clauses.union(*(e.clauses for e in rules.game.examples))
         self._set: set[str] = set()
 
-    def add_game(self, watcher: Watcher) -> None:
+    def add_game(self, watcher: CoverageMonitor) -> None:
         self._add("games", watcher, self._outline.always)
 
-    def add_example(self, watcher: Watcher, cited: Iterable[str]) -> None:
+    def add_example(self, watcher: CoverageMonitor, cited: Iterable[str]) -> None:
         self._add("examples", watcher, cited)
 
-    def _add(self, column: str, watcher: Watcher, clauses: Iterable[str]) -> None:
+    def _add(self, column: str, watcher: CoverageMonitor, clauses: Iterable[str]) -> None:
         spots = watcher.spots()
         parts = [self._outline.parts[spot] for spot in spots & self._outline.parts.keys()]
         self._counts[column].update(spots)

@@ -8,7 +8,6 @@ from typing import Any
 
 from attrs import evolve, frozen
 
-from chimera_rules.backends.python.runtime.chance import seed_key
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.check.checker import MAIN_STEP
 from chimera_rules.compiler.frontend import Rules
@@ -16,11 +15,8 @@ from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.types import CARDS
 from chimera_rules.diagnostics import Diagnostic, IllegalAction, Label, RulesError, Span, error
 from chimera_rules.engine.actions.action import Action
-from chimera_rules.engine.actions.refusal import interpret
-from chimera_rules.engine.build import TRACED, Build
-from chimera_rules.engine.positions import Placer
-from chimera_rules.engine.views.view import view_faults
-from chimera_rules.verify.lookout import Lookout
+from chimera_rules.engine.inspect import TRACED, Build, Placer, interpret, seed_key, view_faults
+from chimera_rules.verify.monitor import Monitor
 from chimera_rules.verify.playing import TracedBuild
 
 
@@ -61,16 +57,16 @@ def build_for(rules: Rules, options: Mapping[str, object], examples: list[t.Exam
 
 
 def run_example(
-    example: t.Example, build: Build, lookout: Lookout | None = None
+    example: t.Example, build: Build, monitor: Monitor | None = None
 ) -> tuple[Diagnostic, ...]:
-    """What went wrong, if anything. A `lookout` is told everything that fires."""
-    lookout = lookout or Lookout(build.fast.runtime)
-    lookout.strict = _is_a_true_game(example)
-    runner = _Runner(build, lookout)
+    """What went wrong, if anything. A `monitor` is told everything that fires."""
+    monitor = monitor or Monitor(build.fast.runtime)
+    monitor.strict = _is_a_true_game(example)
+    runner = _Runner(build, monitor)
     for line in example.lines:
         try:
             getattr(runner, line.word)(line)
-            if lookout.strict and line is example.lines[-1]:
+            if monitor.strict and line is example.lines[-1]:
                 runner.look()
         except RulesError as failure:
             first = failure.diagnostics[0]
@@ -93,11 +89,11 @@ def _within(inner: Span, outer: Span) -> bool:
 class _Runner:
     """Has a method for each kind of line. The game starts undealt, with seed 0."""
 
-    def __init__(self, build: Build, lookout: Lookout) -> None:
+    def __init__(self, build: Build, monitor: Monitor) -> None:
         self._build = build
         self._machine = build.fast
         self._words = self._machine.runtime.words
-        self._state = self._machine.fresh(seed_key(0), lookout)
+        self._state = self._machine.fresh(seed_key(0), monitor)
         self._placer = Placer(self._machine, self._state)
         self._named = self._placer.named
 

@@ -8,14 +8,11 @@ from random import Random
 
 from attrs import frozen
 
-from chimera_rules.backends.python.state import State
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine.actions.action import Action
-from chimera_rules.engine.build import Build
-from chimera_rules.engine.machine import Machine
-from chimera_rules.engine.origins import Start
-from chimera_rules.verify.playing import Breach, Trial, fault, inspect, play
+from chimera_rules.engine.inspect import Build, Machine, Start, State
+from chimera_rules.verify.playing import Trial, Violation, check_state, fault, play
 from chimera_rules.verify.shrinking import following
 
 MOST_POSITIONS = 200_000
@@ -50,8 +47,8 @@ def walk(build: Build) -> Walk:
                 return Walk(positions, "the rules read a shuffled pile before taking from it")
             return Walk(positions, None, _trial(build, moves, fault(failure, midway=True)))
         # Invariants are about decisions, and a deal is only half made while chance is asked.
-        if state[p.ACTOR] != p.CHANCE and (breach := inspect(machine, state, view=False)):
-            return Walk(positions, None, _trial(build, moves, breach))
+        if state[p.ACTOR] != p.CHANCE and (violation := check_state(machine, state, view=False)):
+            return Walk(positions, None, _trial(build, moves, violation))
         pending.extend((state, (*moves, move)) for move in state[p.LEGAL])
         if len(moves) > _LONGEST:
             return Walk(positions, f"a game can last more than {_LONGEST:,} moves")
@@ -70,7 +67,7 @@ def _after(machine: Machine, before: State | None, moves: tuple[Action, ...]) ->
 
 def _estimate(machine: Machine) -> int:
     """Knuth's: the mean, over random games, of the product of the numbers of choices."""
-    luck, total = Random(0), 0
+    rng, total = Random(0), 0
     for _ in range(_PROBES):
         try:
             state, width = _after(machine, None, ()), 1
@@ -79,16 +76,16 @@ def _estimate(machine: Machine) -> int:
                     break
                 width *= len(state[p.LEGAL])
                 total += width
-                machine.advance(state, luck.choice(state[p.LEGAL]))
+                machine.advance(state, rng.choice(state[p.LEGAL]))
         except RulesError:
             continue
     return total // _PROBES
 
 
-def _trial(build: Build, moves: tuple[Action, ...], breach: Breach) -> Trial:
+def _trial(build: Build, moves: tuple[Action, ...], violation: Violation) -> Trial:
     """The same failure from a seed if one is found, since an example can hold that."""
     for seed in range(_SEEDS_TRIED):
         trial = play(build, seed, following(moves), len(moves))
-        if breach.is_like(trial.breach):
+        if violation.is_like(trial.violation):
             return trial
-    return Trial(build, 0, [], list(moves), breach=breach, manual=True)
+    return Trial(build, 0, [], list(moves), violation=violation, manual=True)

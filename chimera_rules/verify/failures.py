@@ -11,14 +11,14 @@ from attrs import evolve, frozen
 
 from chimera_rules.compiler.frontend import Rules, read_rules, resolver
 from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.options import written
 from chimera_rules.diagnostics import Diagnostic, RulesError, Source
-from chimera_rules.engine.origins import Start
-from chimera_rules.engine.saves.format import save_text
+from chimera_rules.engine.inspect import Start, save_text
 from chimera_rules.syntax import nodes as n
 from chimera_rules.syntax.parser import parse
 from chimera_rules.verify.examples import run_examples
 from chimera_rules.verify.outline import declarations
-from chimera_rules.verify.playing import Breach, Trial
+from chimera_rules.verify.playing import Trial, Violation
 from chimera_rules.verify.settings import Setting, as_flags
 
 _WIDTH = 96
@@ -74,8 +74,8 @@ class Failure:
 
 
 def tell(trial: Trial, setting: Setting) -> Failure:
-    build, breach = trial.build, trial.breach
-    assert breach is not None
+    build, violation = trial.build, trial.violation
+    assert violation is not None
     machine, start = build.machine(manual=trial.manual), Start(trial.seed, trial.manual, None)
     setting = {name: build.options[name] for name in setting}
     deal: list[tuple[str, str]] = []
@@ -94,10 +94,10 @@ def tell(trial: Trial, setting: Setting) -> Failure:
                 ("Chance" if seat is None else machine.runtime.words.seat(seat), str(move))
             )
             machine.advance(state, move)
-    completed = trial.moves[: len(trial.moves) - breach.midway]
+    completed = trial.moves[: len(trial.moves) - violation.midway]
     return Failure(
-        breach.kind,
-        breach.diagnostic,
+        violation.kind,
+        violation.diagnostic,
         setting,
         None if trial.manual else trial.seed,
         tuple(deal),
@@ -108,22 +108,24 @@ def tell(trial: Trial, setting: Setting) -> Failure:
 
 
 def _example(trial: Trial, setting: Setting, completed: Sequence[str]) -> str | None:
-    rules, breach = trial.build.rules, trial.breach
-    assert breach is not None
-    proof = _restated(rules, breach.diagnostic) if breach.kind == "invariant" else breach.proof
+    rules, violation = trial.build.rules, trial.violation
+    assert violation is not None
+    proof = (
+        _restated(rules, violation.diagnostic) if violation.kind == "invariant" else violation.proof
+    )
     if proof is None:
         return None
-    options = as_flags(setting).replace("=", " = ").removeprefix("-o ").replace(" -o ", ", ")
-    moves = completed if breach.kind == "leak" else trial.moves
+    options = ", ".join(f"{name} = {written(value)}" for name, value in setting.items())
+    moves = completed if violation.kind == "leak" else trial.moves
     lines = [f"chance: seed {trial.seed}"] if trial.seed else []
     lines += ["run play_game", *(f"then: {some}" for some in _in_lines(moves))]
     for line in proof:
         lines += _folded(line) if line.startswith("given") else [line]
-    title = f"{PROPERTIES[breach.kind]} (seed {trial.seed})"
+    title = f"{PROPERTIES[violation.kind]} (seed {trial.seed})"
     heading = f'example "{title}"{f" with {options}" if options else ""}:'
     text = "\n  ".join([heading, *lines]) + "\n"
-    # An example cannot set all that a player might suppose, so this one may miss the breach.
-    return text if _shows(rules, text, breach) else None
+    # An example cannot set all that a player might suppose, so this one may miss the violation.
+    return text if _shows(rules, text, violation) else None
 
 
 def _folded(line: str) -> list[str]:
@@ -147,12 +149,12 @@ def _restated(rules: Rules, broken: Diagnostic) -> tuple[str, ...]:
     assert isinstance(invariant, n.Formula) and invariant.value
     # An expression's span leaves out the brackets round it, so take all that follows the colon.
     text, start = invariant.span.source.text, invariant.value.span.start
-    written = text[text.rindex(":", 0, start) + 1 : invariant.span.end]
-    lines = [line.strip() for line in written.splitlines() if line.partition("#")[0].strip()]
+    source = text[text.rindex(":", 0, start) + 1 : invariant.span.end]
+    lines = [line.strip() for line in source.splitlines() if line.partition("#")[0].strip()]
     return f"expect {lines[0]}", *(f"  {line}" for line in lines[1:])
 
 
-def _shows(rules: Rules, example: str, breach: Breach) -> bool:
+def _shows(rules: Rules, example: str, violation: Violation) -> bool:
     """Whether the example fails: by its own closing lines, or else by the same fault."""
     try:
         file = parse(Source("<example>", example), rules.limits)
@@ -161,6 +163,6 @@ def _shows(rules: Rules, example: str, breach: Breach) -> bool:
         return False
     own = [each for each in both.game.examples if each.span.source is file.source]
     (outcome,) = run_examples(evolve(both, game=evolve(both.game, examples=own)))
-    if breach.kind in ("fault", "stuck"):
-        return any(found.span == breach.diagnostic.span for found in outcome.failure)
+    if violation.kind in ("fault", "stuck"):
+        return any(found.span == violation.diagnostic.span for found in outcome.failure)
     return bool(outcome.failure)

@@ -6,17 +6,13 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Any
 
-from chimera_rules.backends.python.state import State
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import Diagnostic, IllegalAction, RulesError, Span
+from chimera_rules.engine import inspect
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import Game, Ruleset
-from chimera_rules.engine.views.evaluator import SafeEvaluator
-from chimera_rules.engine.views.events import events
-from chimera_rules.engine.views.recorder import Recorder
-from chimera_rules.engine.views.tracer import Tracer
-from chimera_rules.engine.views.viewpoint import Viewpoint
-from chimera_rules.verify.playing import Breach, Trial
+from chimera_rules.engine.inspect import Recorder, SafeEvaluator, State, Tracer, Viewpoint, events
+from chimera_rules.verify.playing import Trial, Violation
 
 _SAMPLES = 3
 
@@ -24,7 +20,7 @@ _SAMPLES = 3
 def find_leak(trial: Trial, player: int, every: int, known: set[Action]) -> None:
     """Probes one in `every` of the player's decisions, and each move that scores.
 
-    A leak becomes the trial's breach, and ends it. `known` gathers moves to try for refusals.
+    A leak becomes the trial's violation, and ends it. `known` gathers moves to try for refusals.
     """
     game, turns = Ruleset(trial.build).new_game(trial.seed), trial.seed
     for count, move in enumerate(trial.moves):
@@ -33,9 +29,9 @@ def find_leak(trial: Trial, player: int, every: int, known: set[Action]) -> None
         turns += asked
         if scoring or (asked and turns % every == 0):
             probe = _Probe(game, player, known)
-            if breach := probe.leak(move if scoring else None):
-                trial.breach = breach
-                del trial.moves[count + (breach.diagnostic.code == "score-leak") :]
+            if violation := probe.leak(move if scoring else None):
+                trial.violation = violation
+                del trial.moves[count + (violation.diagnostic.code == "score-leak") :]
                 return
         game.apply(move)
 
@@ -45,11 +41,11 @@ class _Probe:
         self._game = game
         self._player = player
         self._known = known
-        self._machine = game._machine
-        self._program = game._machine.program
+        self._machine = inspect.machine(game)
+        self._program = inspect.program(game)
 
-    def leak(self, scoring: Action | None) -> Breach | None:
-        resample = self._game._resampler(self._player, checked=False)
+    def leak(self, scoring: Action | None) -> Violation | None:
+        resample = inspect.resampler(self._game, self._player)
         for seed in range(_SAMPLES):
             # A supposed deal may be one that could not have come about, and fault for that reason.
             with suppress(RulesError):
@@ -58,11 +54,11 @@ class _Probe:
                 found = found or self._displays(other)
                 if scoring and not found:
                     found = self._scores(other, scoring)
-                if found and not self._machine.broken(other._state):
+                if found and not self._machine.broken(inspect.state(other)):
                     return found
         return None
 
-    def _moves(self, other: Game) -> Breach | None:
+    def _moves(self, other: Game) -> Violation | None:
         legal, others = self._game.legal_actions(), other.legal_actions()
         if differ := sorted(set(legal) - set(others)) or sorted(set(others) - set(legal)):
             move = differ[0]
@@ -71,15 +67,15 @@ class _Probe:
             now, then = ("legal", "refused") if move in legal else ("refused", "legal")
             proof = f"expect {'allowed' if move in legal else 'refused'}: {move}"
             what = f"'{move}' is {now}, but would be {then}"
-            return self._breach("legal-leak", what, self._blame(refusal), other, proof)
-        if self._narrowing(self._game._state) == self._narrowing(other._state):
+            return self._violation("legal-leak", what, self._blame(refusal), other, proof)
+        if self._narrowing(inspect.state(self._game)) == self._narrowing(inspect.state(other)):
             return None
         for move in sorted(set(self._known).difference(legal)):
             real, supposed = _refusal(self._game, move), _refusal(other, move)
             if real and supposed and str(real) != str(supposed):
                 what = f'\'{move}\' is refused with "{real}", but would be with "{supposed}"'
                 proof = f"expect refused{f' by {real.rule}' if real.rule else ''}: {move}"
-                return self._breach("refusal-leak", what, self._blame(real), other, proof)
+                return self._violation("refusal-leak", what, self._blame(real), other, proof)
         return None
 
     def _narrowing(self, state: State) -> list[Any]:
@@ -90,11 +86,11 @@ class _Probe:
         return [record.data for record in tracer.records]
 
     def _blame(self, refusal: IllegalAction) -> Span | None:
-        site = self._machine.site(self._game._state)
+        site = self._machine.site(inspect.state(self._game))
         return refusal.diagnostics[0].span or (site.span if site else None)
 
-    def _displays(self, other: Game) -> Breach | None:
-        if self._readings(self._game._state) == self._readings(other._state):
+    def _displays(self, other: Game) -> Violation | None:
+        if self._readings(inspect.state(self._game)) == self._readings(inspect.state(other)):
             return None
         real, supposed = (_facts(game, self._player) for game in (self._game, other))
         for display in self._program.game.displays:
@@ -102,7 +98,7 @@ class _Probe:
                 f for f in supposed if f["name"] == display.name
             ]:
                 what = f"The display {display.name} would read differently"
-                return self._breach("display-leak", what, display.span, other)
+                return self._violation("display-leak", what, display.span, other)
         return None
 
     def _readings(self, state: State) -> list[Any]:
@@ -114,11 +110,11 @@ class _Probe:
         displays = self._program.game.displays
         return [sight.read(state, d, each) for d in displays for each in subjects[d.per]]
 
-    def _scores(self, other: Game, move: Action) -> Breach | None:
+    def _scores(self, other: Game, move: Action) -> Violation | None:
         """A leak, if a score is the first thing to tell the two games apart."""
         if move not in other.legal_actions():
             return None
-        real, supposed = self._game._state.copy(), other._state.copy()
+        real, supposed = inspect.state(self._game).copy(), inspect.state(other).copy()
         supposed[p.SEED], supposed[p.COUNTER] = real[p.SEED], real[p.COUNTER]
         for one, two in zip(self._seen(real, move), self._seen(supposed, move), strict=False):
             if one == two:
@@ -130,7 +126,7 @@ class _Probe:
             total = real[self._program.totals + self._program.home(seat)]
             what = f"After '{move}', the score {line.name} would be different"
             proof = f"then: {move}", f"expect total of {seat} = {total}"
-            return self._breach("score-leak", what, line.span, other, *proof, midway=True)
+            return self._violation("score-leak", what, line.span, other, *proof, midway=True)
         return None
 
     def _seen(self, state: State, move: Action) -> list[tuple[Any, list[str]]]:
@@ -149,7 +145,7 @@ class _Probe:
             if (told := list(map(str, events([record], eyes, runtime))))
         ]
 
-    def _breach(
+    def _violation(
         self,
         code: str,
         what: str,
@@ -157,16 +153,16 @@ class _Probe:
         other: Game,
         *proof: str,
         midway: bool = False,
-    ) -> Breach:
+    ) -> Violation:
         who = self._machine.runtime.words.seat(self._player)
         title = f"{what} if what {who} cannot see were otherwise."
-        changes = list(self._changes(other._state))
+        changes = list(self._changes(inspect.state(other)))
         hint = f"Suppose instead: {'; '.join(changes)}." if changes else None
         lines = (*(f"given {change}" for change in changes), *proof) if proof else None
-        return Breach("leak", Diagnostic(code, title, span, hint), lines, midway)
+        return Violation("leak", Diagnostic(code, title, span, hint), lines, midway)
 
     def _changes(self, other: State) -> Iterator[str]:
-        runtime, real = self._machine.runtime, self._game._state
+        runtime, real = self._machine.runtime, inspect.state(self._game)
         for zone in runtime.sight.zones:
             cards = runtime.contents(other, zone.address)
             if cards != runtime.contents(real, zone.address):
@@ -181,7 +177,7 @@ def _facts(game: Game, player: int) -> list[dict[str, Any]]:
 
 def _refusal(game: Game, move: str) -> IllegalAction | None:
     try:
-        game._interpret(str(move))
+        inspect.move_meant(game, str(move))
     except IllegalAction as refusal:
         return refusal
     return None

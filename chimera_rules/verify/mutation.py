@@ -12,13 +12,13 @@ from attrs import frozen
 
 from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import RulesError
-from chimera_rules.engine.build import Build
+from chimera_rules.engine.inspect import Build
+from chimera_rules.verify.builds import BuildCache
 from chimera_rules.verify.examples import Outcome, run_example
 from chimera_rules.verify.mutants import SWITCH, Mutant, mutants, mutated
 from chimera_rules.verify.playing import play
+from chimera_rules.verify.policies import POLICIES, Plan
 from chimera_rules.verify.settings import Setting, text_size
-from chimera_rules.verify.styles import STYLES, Plan
-from chimera_rules.verify.tables import Tables
 
 _GAMES = 12
 _MOST_MOVES = 200
@@ -77,27 +77,27 @@ def _judge(rules: Rules, fixed: Setting, batch: Sequence[Mutant], seed: int) -> 
     """Compiling is the slow part, so a batch is compiled as one. If it cannot be, it is halved."""
     switched = len(batch) > 1
     with suppress(RulesError):
-        tables = Tables(mutated(rules, batch, switched=switched), Build)
-        tables.build(fixed)
+        cache = BuildCache(mutated(rules, batch, switched=switched), Build)
+        cache.build(fixed)
         if not switched:
-            return [_notice(tables, fixed, 0, seed)]
+            return [_notice(cache, fixed, 0, seed)]
         # With every change switched off, there must be nothing to notice.
-        if not _notice(tables, fixed, 0, seed):
-            return [_notice(tables, fixed, number, seed) for number in range(1, len(batch) + 1)]
+        if not _notice(cache, fixed, 0, seed):
+            return [_notice(cache, fixed, number, seed) for number in range(1, len(batch) + 1)]
     if not switched:
         return ["compiler"]
     halves = batch[: len(batch) // 2], batch[len(batch) // 2 :]
     return [by for half in halves for by in _judge(rules, fixed, half, seed)]
 
 
-def _notice(tables: Tables, fixed: Setting, number: int, seed: int) -> str | None:
-    for found in tables.examples():
+def _notice(cache: BuildCache, fixed: Setting, number: int, seed: int) -> str | None:
+    for found in cache.examples():
         if isinstance(found, Outcome) or run_example(found[0], _switch(found[1], number)):
             return "example"
-    builds = [tables.build(fixed)] if fixed else list(tables.builds.values())
+    builds = [cache.build(fixed)] if fixed else list(cache.builds.values())
     for game in range(_GAMES):
-        plan, build = Plan(seed + game, (game % len(STYLES),), 0), builds[game % len(builds)]
-        if play(_switch(build, number), plan.seed, plan.chooser(), _MOST_MOVES).breach:
+        plan, build = Plan(seed + game, (game % len(POLICIES),), 0), builds[game % len(builds)]
+        if play(_switch(build, number), plan.seed, plan.chooser(), _MOST_MOVES).violation:
             return "play"
     return None
 

@@ -6,17 +6,23 @@ from random import Random
 
 from attrs import Factory, define, frozen
 
-from chimera_rules.backends.python.runtime.chance import seed_key
-from chimera_rules.backends.python.state import State, cards_of
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import Diagnostic, RulesError
 from chimera_rules.engine.actions.action import Action
-from chimera_rules.engine.build import SILENT, TRACED, Build, Levels
-from chimera_rules.engine.machine import Machine
-from chimera_rules.engine.views.view import view_faults
-from chimera_rules.verify.lookout import Lookout
-from chimera_rules.verify.styles import Chooser
+from chimera_rules.engine.inspect import (
+    SILENT,
+    TRACED,
+    Build,
+    Levels,
+    Machine,
+    State,
+    cards_of,
+    seed_key,
+    view_faults,
+)
+from chimera_rules.verify.monitor import Monitor
+from chimera_rules.verify.policies import Chooser
 
 # A game is called endless after this many moves, or this many with no change in the scores.
 LONGEST_MATCH = 100_000
@@ -32,7 +38,7 @@ class TracedBuild(Build):
 
 
 @frozen
-class Breach:
+class Violation:
     """`kind` names the property: fault, stuck, invariant, cards, endless or leak.
 
     `proof` is the closing lines of an example that fails, if there can be one.
@@ -44,10 +50,10 @@ class Breach:
     # Whether the last move could not be completed.
     midway: bool = False
 
-    def is_like(self, other: Breach | None) -> bool:
-        return other is not None and self._identity() == other._identity()
+    def is_like(self, other: Violation | None) -> bool:
+        return other is not None and self.identity() == other.identity()
 
-    def _identity(self) -> object:
+    def identity(self) -> object:
         return self.kind, self.diagnostic.code, self.diagnostic.span
 
 
@@ -60,43 +66,45 @@ class Trial:
     state: State
     moves: list[Action] = Factory(list)
     scoring: list[int] = Factory(list)
-    breach: Breach | None = None
+    violation: Violation | None = None
     manual: bool = False
 
 
-def fault(failure: RulesError, *, midway: bool) -> Breach:
+def fault(failure: RulesError, *, midway: bool) -> Violation:
     first = failure.diagnostics[0]
     kind = "stuck" if first.code == "no-legal-move" else "fault"
-    return Breach(kind, first, (), midway)
+    return Violation(kind, first, (), midway)
 
 
 def play(
-    build: Build, seed: int, choose: Chooser, most: int, lookout: Lookout | None = None
+    build: Build, seed: int, choose: Chooser, most: int, monitor: Monitor | None = None
 ) -> Trial:
-    """Stops at the end, at a breach, or after `most` moves."""
+    """Stops at the end, at a violation, or after `most` moves."""
     machine = build.fast
-    lookout = lookout or Lookout(machine.runtime)
-    trial = Trial(build, seed, machine.fresh(seed_key(seed), lookout))
+    monitor = monitor or Monitor(machine.runtime)
+    trial = Trial(build, seed, machine.fresh(seed_key(seed), monitor))
     state, moves, scores = trial.state, trial.moves, machine.runtime.scores
     try:
         machine.start(state)
         before = scores(state)
         while True:
             last = state[p.OVER] or len(moves) >= most
-            trial.breach = inspect(machine, state, view=last or len(moves) % _VIEW_EVERY == 0)
-            if trial.breach or last:
+            trial.violation = check_state(
+                machine, state, view=last or len(moves) % _VIEW_EVERY == 0
+            )
+            if trial.violation or last:
                 break
             moves.append(choose(state[p.LEGAL], state[p.ACTOR]))
             machine.advance(state, moves[-1])
             if before != (before := scores(state)):
                 trial.scoring.append(len(moves) - 1)
     except RulesError as failure:
-        trial.breach = fault(failure, midway=True)
+        trial.violation = fault(failure, midway=True)
     state[p.OBSERVER] = None
     return trial
 
 
-def inspect(machine: Machine, state: State, *, view: bool) -> Breach | None:
+def check_state(machine: Machine, state: State, *, view: bool) -> Violation | None:
     """Drawing a `view` finds faults in displays, and in who wins."""
     program = machine.program
     zones = slice(p.FIRST_ZONE, p.FIRST_ZONE + program.zone_count)
@@ -117,7 +125,7 @@ def inspect(machine: Machine, state: State, *, view: bool) -> Breach | None:
     return None
 
 
-def _miscounted(program: p.Program, zones: list[int]) -> Breach:
+def _miscounted(program: p.Program, zones: list[int]) -> Violation:
     found = [card for zone in zones for card in cards_of(zone)]
     number, card = next(
         (number, card)
@@ -126,28 +134,28 @@ def _miscounted(program: p.Program, zones: list[int]) -> Breach:
     )
     name, places = card.design.name, found.count(number)
     title = f"{name} is in {places} zones." if card.home else f"{name} is not in this game's pack."
-    return Breach("cards", Diagnostic("cards", title, card.design.span))
+    return Violation("cards", Diagnostic("cards", title, card.design.span))
 
 
-def _broken(invariant: t.Formula) -> Breach:
+def _broken(invariant: t.Formula) -> Violation:
     title = f"The invariant {invariant.name} does not hold"
     title += f": {invariant.sentence}" if invariant.sentence else "."
-    return Breach("invariant", Diagnostic("invariant", title, invariant.span))
+    return Violation("invariant", Diagnostic("invariant", title, invariant.span))
 
 
-def play_on(trial: Trial, *, to_the_end: bool) -> Breach | None:
+def play_on(trial: Trial, *, to_the_end: bool) -> Violation | None:
     """Goes on at random, to the next change in the scores or else `to_the_end`.
 
     A fault on the way is added to the trial, with the moves that led to it.
     """
-    machine, state, luck = trial.build.fast, trial.state.copy(), Random(trial.seed)
-    state[p.OBSERVER] = Lookout(machine.runtime)
+    machine, state, rng = trial.build.fast, trial.state.copy(), Random(trial.seed)
+    state[p.OBSERVER] = Monitor(machine.runtime)
     moves: list[Action] = []
     scores, scored = machine.runtime.scores(state), 0
     while not state[p.OVER]:
         if len(moves) - scored >= LONGEST_STALL or len(moves) >= LONGEST_MATCH:
             return _endless(machine, state, moves, stalled=len(moves) < LONGEST_MATCH)
-        moves.append(luck.choice(state[p.LEGAL]))
+        moves.append(rng.choice(state[p.LEGAL]))
         try:
             machine.advance(state, moves[-1])
         except RulesError as failure:
@@ -160,7 +168,7 @@ def play_on(trial: Trial, *, to_the_end: bool) -> Breach | None:
     return None
 
 
-def _endless(machine: Machine, state: State, moves: list[Action], *, stalled: bool) -> Breach:
+def _endless(machine: Machine, state: State, moves: list[Action], *, stalled: bool) -> Violation:
     site = machine.site(state)
     title = (
         f"The game does not end: {LONGEST_STALL:,} random moves went by and nobody scored."
@@ -169,4 +177,4 @@ def _endless(machine: Machine, state: State, moves: list[Action], *, stalled: bo
     )
     hint = f"The last of them were: {', '.join(moves[-6:])}."
     code = "stalled" if stalled else "endless"
-    return Breach("endless", Diagnostic(code, title, site.span if site else None, hint))
+    return Violation("endless", Diagnostic(code, title, site.span if site else None, hint))

@@ -26,10 +26,11 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
 
 class RulesFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from chimera_rules import Loader, RulesError
+        from chimera_rules import RulesError
+        from chimera_rules.engine import inspect
 
         try:
-            self._rules = Loader()._read(self.path, (), examples=True)
+            self._rules = inspect.read(self.path, examples=True)
         except RulesError as failure:
             raise self.CollectError(str(failure)) from None
         for example in self._rules.game.examples:

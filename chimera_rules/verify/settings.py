@@ -13,6 +13,7 @@ from chimera_rules.compiler import options
 from chimera_rules.compiler.frontend import Rules
 from chimera_rules.compiler.lower.fold import Folder
 from chimera_rules.compiler.lower.pack import Pack
+from chimera_rules.compiler.options import written
 from chimera_rules.compiler.types import Type
 from chimera_rules.diagnostics import RulesError
 
@@ -91,13 +92,7 @@ def player_counts(rules: Rules) -> list[int]:
 
 def as_flags(setting: Mapping[str, object]) -> str:
     """As the command line takes it: "-o players=5 -o pairs=no"."""
-
-    def word(value: object) -> object:
-        if isinstance(value, bool):
-            return "yes" if value else "no"
-        return "none" if value is None else value
-
-    return " ".join(f"-o {name}={word(value)}" for name, value in setting.items())
+    return " ".join(f"-o {name}={written(value)}" for name, value in setting.items())
 
 
 def _values(type_: Type) -> list[object]:

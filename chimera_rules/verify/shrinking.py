@@ -7,12 +7,12 @@ from random import Random
 
 from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine.actions.action import Action
-from chimera_rules.engine.build import Build
+from chimera_rules.engine.inspect import Build
+from chimera_rules.verify.builds import BuildCache
 from chimera_rules.verify.leaks import find_leak
 from chimera_rules.verify.playing import Trial, play, play_on
+from chimera_rules.verify.policies import POLICIES, Chooser, Plan
 from chimera_rules.verify.settings import Setting
-from chimera_rules.verify.styles import STYLES, Chooser, Plan
-from chimera_rules.verify.tables import Tables
 
 # How many moves each pass may play, and how many deals are tried without an option.
 _MOVES = 25_000
@@ -36,21 +36,23 @@ def following(moves: Sequence[str], otherwise: Chooser | None = None) -> Chooser
 
 
 class Shrinker:
-    def __init__(self, tables: Tables, setting: Setting, trial: Trial, known: set[Action]) -> None:
-        assert trial.breach is not None
-        self._tables = tables
-        self._breach = trial.breach
+    def __init__(
+        self, cache: BuildCache, setting: Setting, trial: Trial, known: set[Action]
+    ) -> None:
+        assert trial.violation is not None
+        self._cache = cache
+        self._violation = trial.violation
         self._known = known
-        self._luck = Random(trial.seed)
+        self._rng = Random(trial.seed)
         self._spent = 0
         self.setting = setting
         self.best = trial
 
     def shrink(self, fixed: Setting) -> None:
         """The `fixed` options are left as they are."""
-        if self._breach.diagnostic.code == "stalled":
+        if self._violation.diagnostic.code == "stalled":
             self._find_point_of_no_return()
-        elif self._breach.kind == "endless":
+        elif self._violation.kind == "endless":
             self.best.moves.clear()
         else:
             self._simplify(fixed)
@@ -64,22 +66,24 @@ class Shrinker:
     def _attempt(self, build: Build, seed: int, choose: Chooser, most: int) -> bool:
         trial = play(build, seed, choose, most)
         self._spent += _START_COST + len(trial.moves)
-        if self._breach.kind == "leak" and not trial.breach:
+        if self._violation.kind == "leak" and not trial.violation:
             self._spent += _LEAK_COST * len(trial.moves) * build.program.players
             for player in range(build.program.players):
                 find_leak(trial, player, 1, self._known)
-        if self._breach.is_like(trial.breach):
+        if self._violation.is_like(trial.violation):
             self.best = trial
         return self.best is trial
 
     def _room(self) -> int:
         """The length of the best game. A leak is found only before a move."""
-        return len(self.best.moves) + (self._breach.kind == "leak" and not self._breach.midway)
+        return len(self.best.moves) + (
+            self._violation.kind == "leak" and not self._violation.midway
+        )
 
     def _drop_option(self, name: str) -> None:
         fewer = {other: value for other, value in self.setting.items() if other != name}
         try:
-            build = self._tables.build(fewer)
+            build = self._cache.build(fewer)
         except RulesError:
             return
         same = self._attempt(build, self.best.seed, following(self.best.moves), self._room())
@@ -92,10 +96,10 @@ class Shrinker:
         for seed in range(_DEALS if settle else _MOVES):
             if self._spent > _MOVES or not (settle or self.best.moves):
                 break
-            plan = Plan(seed, (self._luck.randrange(len(STYLES)),), 0)
+            plan = Plan(seed, (self._rng.randrange(len(POLICIES)),), 0)
             choose = following(self.best.moves, plan.chooser()) if seed % 2 else plan.chooser()
             most = self._room() - (not settle)
-            if self._breach.kind == "leak":
+            if self._violation.kind == "leak":
                 # Probing is dear, so most tries are short: 4, 8, 4, 16, 4, 8, 4, 32 moves...
                 most = min(most, 4 * ((seed + 1) & -(seed + 1)))
             if self._attempt(build, seed, choose, most) and settle:
@@ -120,8 +124,8 @@ class Shrinker:
         while low < high:
             middle = (low + high) // 2
             trial = play(whole.build, whole.seed, following(whole.moves), middle)
-            trial.breach = trial.breach or play_on(trial, to_the_end=False)
-            if trial.breach and trial.breach.kind == "endless":
+            trial.violation = trial.violation or play_on(trial, to_the_end=False)
+            if trial.violation and trial.violation.kind == "endless":
                 self.best, high = trial, middle
             else:
                 low = middle + 1

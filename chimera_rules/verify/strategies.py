@@ -8,12 +8,12 @@ from hypothesis import strategies as st
 from chimera_rules.diagnostics import error
 from chimera_rules.engine.game import Game, Ruleset
 from chimera_rules.verify.playing import LONGEST_MATCH
-from chimera_rules.verify.styles import STYLES, Plan
+from chimera_rules.verify.policies import POLICIES, Plan
 
 # Bytes are drawn evenly, where integers would favour a few values and so repeat deals.
 _SEEDS = st.binary(min_size=3, max_size=3).map(lambda raw: int.from_bytes(raw))
-_STYLES = st.lists(st.integers(0, len(STYLES) - 1), min_size=1, max_size=4).map(tuple)
-_PLANS = st.builds(Plan, _SEEDS, _STYLES, _SEEDS)
+_POLICIES = st.lists(st.integers(0, len(POLICIES) - 1), min_size=1, max_size=4).map(tuple)
+_PLANS = st.builds(Plan, _SEEDS, _POLICIES, _SEEDS)
 
 
 def games(rules: Ruleset) -> st.SearchStrategy[Game]:

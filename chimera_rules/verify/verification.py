@@ -11,20 +11,20 @@ from attrs import Factory, define
 from chimera_rules.compiler.frontend import Rules, read_rules, resolver
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import RulesError, error
+from chimera_rules.engine import inspect
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import Ruleset
-from chimera_rules.engine.loader import Loader
-from chimera_rules.verify.coverage import Coverage, Watcher
+from chimera_rules.verify.builds import BuildCache
+from chimera_rules.verify.coverage import Coverage, CoverageMonitor
 from chimera_rules.verify.examples import Outcome, run_example
 from chimera_rules.verify.exhaustive import Walk, walk
 from chimera_rules.verify.failures import PROPERTIES, Failure, tell
 from chimera_rules.verify.leaks import find_leak
 from chimera_rules.verify.playing import Trial, play, play_on
+from chimera_rules.verify.policies import Plan
 from chimera_rules.verify.settings import Setting, settings_to_play
 from chimera_rules.verify.shrinking import Shrinker
 from chimera_rules.verify.strategies import draw_plans
-from chimera_rules.verify.styles import Plan
-from chimera_rules.verify.tables import Tables
 
 GAMES = 100
 # A game is checked for this many moves; fewer, once its options have given a longer game.
@@ -60,17 +60,17 @@ class Verifier:
     def __init__(self, rules: Rules, fixed: Setting, progress: Progress | None = None) -> None:
         self._fixed = fixed
         self._settings = settings_to_play(rules, fixed)
-        self._tables = Tables(rules)
+        self._cache = BuildCache(rules)
         self._progress = progress or (lambda stage, done, total: None)
         self._long: list[Setting] = []
         self._known: set[Action] = set()
         self.report = Report(Coverage(rules))
 
     def run_examples(self) -> None:
-        report, total = self.report, len(self._tables.rules.game.examples)
-        for found in self._tables.examples():
+        report, total = self.report, len(self._cache.rules.game.examples)
+        for found in self._cache.examples():
             if not isinstance(found, Outcome):
-                example, watcher = found[0], Watcher(found[1])
+                example, watcher = found[0], CoverageMonitor(found[1])
                 found = Outcome(example, run_example(example, found[1], watcher))
                 report.coverage.add_example(watcher, example.clauses)
             report.examples.append(found)
@@ -89,26 +89,26 @@ class Verifier:
                     raise
                 report.failure = Failure("fault", failure.diagnostics[0], setting)
                 return
-            if trial.breach:
+            if trial.violation:
                 self._fail(setting, trial)
                 return
             self._progress("Games", number + 1, games)
 
     def _play(self, setting: Setting, plan: Plan, number: int) -> Trial:
-        build, report = self._tables.build(setting), self.report
+        build, report = self._cache.build(setting), self.report
         most = _MOVES_OF_A_LONG_MATCH if setting in self._long else _MOST_MOVES
-        watcher = Watcher(build)
+        watcher = CoverageMonitor(build)
         trial = play(build, plan.seed, plan.chooser(), most, watcher)
         report.coverage.add_game(watcher)
         report.games += 1
         report.moves += len(trial.moves)
-        if not trial.breach and not trial.state[p.OVER]:
+        if not trial.violation and not trial.state[p.OVER]:
             report.cut_short += 1
-            trial.breach = play_on(trial, to_the_end=number == 0)
+            trial.violation = play_on(trial, to_the_end=number == 0)
             if setting not in self._long and setting != self._fixed:
                 self._long.append(setting)
         rounds, skipped = divmod(number // len(self._settings), _LEAKS_EVERY)
-        if not trial.breach and not skipped:
+        if not trial.violation and not skipped:
             players = build.program.players
             del trial.moves[_MOVES_OF_A_LONG_MATCH:]
             every = max(1, len(trial.moves) // players // _LEAK_PROBES)
@@ -117,14 +117,14 @@ class Verifier:
 
     def _fail(self, setting: Setting, trial: Trial) -> None:
         self._progress("Shrinking", 0, 1)
-        shrinker = Shrinker(self._tables, setting, trial, self._known)
+        shrinker = Shrinker(self._cache, setting, trial, self._known)
         shrinker.shrink(self._fixed)
         self.report.failure = tell(shrinker.best, shrinker.setting)
 
     def walk(self) -> None:
         for number, setting in enumerate(self._settings):
             self._progress("Trees", number, len(self._settings))
-            found = walk(self._tables.build(setting))
+            found = walk(self._cache.build(setting))
             self.report.walks.append((setting, found))
             if found.failing:
                 self.report.failure = tell(found.failing, setting)
@@ -151,10 +151,10 @@ def check(
     if type(games) is not int or games < 1 or type(seed) is not int:
         raise error("bad-argument", "'games' is a whole number above 0, and 'seed' a whole number.")
     if isinstance(rules, Ruleset):
-        was, fixed = rules._build.rules, {k: rules.options[k] for k in rules._build._given}
+        was, fixed = inspect.checked(rules), inspect.given_options(rules)
         read = read_rules(was.root, was.overlays, resolver(was.links), was.limits, examples=True)
     else:
-        read, fixed = Loader()._read(rules, (), examples=True), {}
+        read, fixed = inspect.read(rules, examples=True), {}
     verifier = Verifier(read, fixed)
     verifier.run_examples()
     verifier.play(games, seed)

@@ -9,15 +9,18 @@ from fastapi import APIRouter, Depends, Header, Path, Query, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
 from chimera_rules.diagnostics import RulesError, error
+from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.views.viewpoint import REFEREE, Viewer
+from chimera_rules.engine.inspect import REFEREE, Viewer
+from chimera_rules.table.frames import log_by_move
+from chimera_rules.table.seating import Seating
+from chimera_rules.table.session import Session, for_players
+from chimera_rules.table.setup import Disclosure, Means, Player, Setup
 from chimera_rules.web import errors, models
-from chimera_rules.web.film import story
+from chimera_rules.web.access import Access, Key, digest, new_token
 from chimera_rules.web.library import Choice
 from chimera_rules.web.lobby import Lobby
 from chimera_rules.web.room import Room
-from chimera_rules.web.setups import Disclosure, Means, Player, Setup, digest, new_token
-from chimera_rules.web.table import Table
 
 Data = dict[str, Any]
 _T = TypeVar("_T")
@@ -33,14 +36,27 @@ _bearer = HTTPBearer(auto_error=False, description="A player's token, or the cre
 class _Visit(NamedTuple):
     room: Room
     viewer: Viewer
+    # Whether the answer is to be worded for a table, and who is "you" there if not the viewer.
+    worded: bool = False
+    me: int | None = None
 
-    async def read(self, work: Callable[[Table], _T], means: Means = "cards") -> _T:
+    @property
+    def player(self) -> int:
+        if not isinstance(self.viewer, int):
+            raise error("not-allowed", "This needs the token of the player who is to move.")
+        return self.viewer
+
+    def seating(self, session: Session) -> Seating | None:
+        me = self.viewer if isinstance(self.viewer, int) else self.me
+        return session.seating(me) if self.worded else None
+
+    async def read(self, work: Callable[[Session], _T], means: Means = "cards") -> _T:
         """The one way to what the referee sees, so the whole table is told of each use."""
 
-        def told(table: Table) -> _T:
+        def told(session: Session) -> _T:
             if self.viewer is REFEREE:
-                table.disclose(means)
-            return work(table)
+                session.disclose(means)
+            return work(session)
 
         with self.discreetly():
             return await self.room.run(told)
@@ -50,7 +66,7 @@ class _Visit(NamedTuple):
         try:
             yield
         except RulesError as failure:
-            raise (failure if self.viewer is REFEREE else errors.for_players(failure)) from None
+            raise (failure if self.viewer is REFEREE else for_players(failure)) from None
 
 
 async def _lobby(request: Request) -> Lobby:
@@ -70,7 +86,7 @@ async def _token(given: Annotated[HTTPAuthorizationCredentials | None, Depends(_
 
 
 async def _holder(game: GameId, lobby: TheLobby, token: Annotated[str, Depends(_token)]) -> Viewer:
-    return (await lobby.setup(game)).holder(token)
+    return (await lobby.access(game)).holder(token)
 
 
 Holder = Annotated[Viewer, Depends(_holder)]
@@ -84,21 +100,31 @@ async def _visit(
 ) -> _Visit:
     room = await lobby.find(game)
     if isinstance(viewer, int):
-        if viewer >= room.table.game.rules.players:
+        if viewer >= room.session.game.rules.players:
             raise error("not-allowed", "The rules have changed, and have no place for this player.")
-        if room.table.setup.player(viewer).browser != (known := digest(browser)):
-            await room.run(lambda table: table.recognise(viewer, known))
+        await room.recognise(viewer, digest(browser))
     return _Visit(room, viewer)
 
 
 Visit = Annotated[_Visit, Depends(_visit)]
 
 
-async def _look(
+async def _worded(
     visit: Visit,
+    table: Annotated[bool, Query(description="Word the answer as a table shows it.")] = False,
+    me: Annotated[int | None, Query(ge=0, description="Who the creator is at that table.")] = None,
+) -> _Visit:
+    return visit._replace(worded=table, me=me)
+
+
+Worded = Annotated[_Visit, Depends(_worded)]
+
+
+async def _look(
+    visit: Worded,
     spectator: Annotated[bool, Query(description="Show only what everybody sees.")] = False,
 ) -> _Visit:
-    return _Visit(visit.room, None) if spectator else visit
+    return visit._replace(viewer=None) if spectator else visit
 
 
 Look = Annotated[_Visit, Depends(_look)]
@@ -148,12 +174,11 @@ async def _open(
         raise error("bad-request", f"'players' lists {len(wanted.players)}; this game has {count}.")
     places = wanted.players + [models.Place(name=None, bot=None)] * (count - len(wanted.players))
     token, tokens = new_token(), [None if place.bot else new_token() for place in places]
-    players = tuple(
-        Player(place.name, place.bot, own and digest(own))
-        for place, own in zip(places, tokens, strict=True)
-    )
-    setup = Setup(digest(token), players, choice, wanted.pause)
-    name = await lobby.open(setup.disclosing(Disclosure(known_by)) if known_by else setup, game)
+    keys = tuple(Key(own and digest(own)) for own in tokens)
+    setup = Setup(tuple(Player(place.name, place.bot) for place in places))
+    if known_by:
+        setup = setup.disclosing(Disclosure(known_by))
+    name = await lobby.open(Access(digest(token), keys, choice, wanted.pause), setup, game)
     return {"id": name, "token": token, "tokens": tokens}
 
 
@@ -170,7 +195,7 @@ async def create_game(wanted: models.NewGame, lobby: TheLobby, request: Request)
 async def open_save(wanted: models.SavedGame, lobby: TheLobby) -> Data:
     """Goes on with a saved game, as a new game with new tokens."""
     game = await lobby.restore(wanted.save)
-    if game._origin.manual:
+    if inspect.start(game).manual:
         hint = "Go on with it in the terminal: chimera-rules play --resume FILE"
         raise error("bad-request", "The cards of this game are typed in by hand.", None, hint)
     return await _open(lobby, game, None, wanted, "save")
@@ -179,7 +204,7 @@ async def open_save(wanted: models.SavedGame, lobby: TheLobby) -> Data:
 @router.get("/games/{game}", response_model=models.State)
 async def read_game(visit: Look) -> Data:
     """The table as the token's holder sees it. The creator sees every card."""
-    return await visit.read(lambda table: table.state(visit.viewer))
+    return await visit.read(lambda session: session.state(visit.viewer, visit.seating(session)))
 
 
 @router.get("/games/{game}/wait", response_model=models.State)
@@ -202,26 +227,28 @@ async def read_log(
 ) -> Data:
     """The events that the token's holder saw, move by move."""
     return await visit.read(
-        lambda table: {
-            "rewrites": table.setup.rewrites,
-            "moves": story(table.game, visit.viewer, since, views=frames),
+        lambda session: {
+            "rewrites": session.setup.rewrites,
+            "moves": log_by_move(
+                session.game, visit.viewer, since, visit.seating(session), frames=frames
+            ),
         }
     )
 
 
 @router.get("/games/{game}/actions", response_model=models.Offer)
-async def list_actions(visit: Visit) -> Data:
+async def list_actions(visit: Worded) -> Data:
     """The legal moves. There are none for a player who is not to move."""
-    return await visit.read(lambda table: table.offer(visit.viewer))
+    return await visit.read(lambda session: session.offer(visit.viewer, visit.seating(session)))
 
 
 @router.post("/games/{game}/actions", response_model=models.State)
 async def apply_action(visit: Visit, move: models.Move) -> Data:
     """Makes a move as the token's player."""
 
-    def play(table: Table) -> Data:
-        table.play(visit.viewer, move.move, move.action, move.rewrites)
-        return table.state(visit.viewer)
+    def play(session: Session) -> Data:
+        session.play(visit.player, move.move, move.action, move.rewrites)
+        return session.state(visit.viewer)
 
     return await visit.room.run(play)
 
@@ -230,34 +257,39 @@ async def apply_action(visit: Visit, move: models.Move) -> Data:
 async def read_hint(visit: Visit) -> Data:
     """The move that the search bot would make, knowing only what the player knows."""
     with visit.discreetly():
-        move, action = await visit.room.hint(visit.viewer)
+        move, action = await visit.room.hint(visit.player)
     return {"move": move, "action": action}
 
 
 @router.post("/games/{game}/undo", status_code=204)
 async def undo(visit: Creator, at: models.AtMove) -> None:
     """Goes back to the last choice that a person made. For the creator."""
-    await visit.room.run(lambda table: table.undo(at.move))
+
+    def take_back(session: Session) -> None:
+        session.check_move(at.move)
+        session.undo()
+
+    await visit.room.run(take_back)
 
 
 @router.get("/games/{game}/problems", response_model=models.Problems)
 async def read_problems(visit: Creator) -> Data:
     """Errors in the served files, and any fault that has stopped the game. For the creator."""
 
-    def problems(table: Table) -> Data:
-        table.disclose_faults()
-        return {"problems": errors.described(table.problems)}
+    def problems(session: Session) -> Data:
+        session.disclose_faults()
+        return {"problems": errors.described(session.problems)}
 
     return await visit.room.run(problems)
 
 
-@router.get("/games/{game}/trace", response_model=models.Log)
-async def read_trace(visit: Creator, since: Since = 0) -> Data:
+@router.get("/games/{game}/trace", response_model=models.Log, dependencies=[Depends(_only_creator)])
+async def read_trace(visit: Worded, since: Since = 0) -> Data:
     """The referee's log, with each step and rule that fired. For the creator."""
     return await visit.read(
-        lambda table: {
-            "rewrites": table.setup.rewrites,
-            "moves": story(table.game, REFEREE, since, trace=True),
+        lambda session: {
+            "rewrites": session.setup.rewrites,
+            "moves": log_by_move(session.game, REFEREE, since, visit.seating(session), trace=True),
         },
         "trace",
     )
@@ -266,7 +298,7 @@ async def read_trace(visit: Creator, since: Since = 0) -> Data:
 @router.get("/games/{game}/save", response_model=Data)
 async def read_save(visit: Creator) -> Response:
     """The game as a save, which holds every hidden card. For the creator."""
-    save = await visit.read(lambda table: table.game.save(), "save")
+    save = await visit.read(lambda session: session.game.save(), "save")
     return Response(save, media_type="application/json")
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from fastapi.responses import JSONResponse
 
-from chimera_rules.diagnostics import Diagnostic, IllegalAction, RulesError, error
+from chimera_rules.diagnostics import Diagnostic, IllegalAction, RulesError
 
 # Any other code is a fault in the request, or in the rules or the save that it names.
 _STATUS = {
@@ -27,13 +27,6 @@ _STATUS = {
     "store": 503,
     "workers": 503,
 }
-
-
-def for_players(failure: RulesError) -> RulesError:
-    """A fault's message might name a hidden card. A limit's cannot."""
-    if all(each.span is None or each.code == "limit" for each in failure.diagnostics):
-        return failure
-    return error("rules-fault", "The rules went wrong. The game's creator can see why.")
 
 
 def described(diagnostics: Iterable[Diagnostic]) -> list[dict[str, Any]]:

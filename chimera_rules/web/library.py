@@ -17,9 +17,8 @@ from watchfiles import awatch
 from chimera_rules.compiler.frontend import Rules
 from chimera_rules.compiler.sources import SUFFIX, bundled_headers
 from chimera_rules.diagnostics import Diagnostic, RulesError, Source, did_you_mean, error
-from chimera_rules.engine.build import Build
+from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Ruleset
-from chimera_rules.engine.loader import Loader
 
 # In milliseconds: how long an editor may take over writing a file, and a wait for no change.
 _SETTLING = 150
@@ -101,13 +100,13 @@ class Library:
     def _compile(
         self, rules: Rules | str, overlays: tuple[str, ...], options: tuple[tuple[Any, ...], ...]
     ) -> Ruleset:
-        checked = rules if isinstance(rules, Rules) else Loader()._read(rules, overlays)
-        return Ruleset(Build(checked, {name: value for name, _, value in options}))
+        checked = rules if isinstance(rules, Rules) else inspect.read(rules, overlays)
+        return inspect.ruleset(checked, {name: value for name, _, value in options})
 
     def _read(self) -> Rules:
         assert self._game is not None
-        rules = Loader()._read(self._game, self._overlays)
-        Build(rules, self._options)
+        rules = inspect.read(self._game, self._overlays)
+        inspect.ruleset(rules, self._options)
         self._paths |= {Path(s.name) for s in _sources(rules) if not s.bundled}
         return rules
 

@@ -14,12 +14,13 @@ from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine.game import Game
 from chimera_rules.engine.loader import Loader, restore
 from chimera_rules.limits import LARGEST
+from chimera_rules.table.session import Session
+from chimera_rules.table.setup import Setup
+from chimera_rules.web.access import Access, from_store, to_store
 from chimera_rules.web.bots import Bots
-from chimera_rules.web.library import Library
+from chimera_rules.web.library import Choice, Library
 from chimera_rules.web.room import Room
-from chimera_rules.web.setups import Setup, stored_setup
 from chimera_rules.web.store import Store
-from chimera_rules.web.table import Table
 
 # When the server is full, a game that has been left for this many seconds gives up its place.
 _LEFT_WHEN_OVER = 60
@@ -63,23 +64,23 @@ class Lobby:
         async with self._restoring:
             return await asyncio.to_thread(restore, save)
 
-    def _keep(self, name: str, setup: Setup, game: Game) -> None:
+    def _write(self, name: str, access: Access, setup: Setup, game: Game) -> None:
         if self._store:
-            self._store.write(name, setup.to_dict(), game.save())
+            self._store.write(name, to_store(access, setup), game.save())
 
-    async def _admit(self, name: str, setup: Setup, game: Game) -> Room:
+    async def _admit(self, name: str, access: Access, setup: Setup, game: Game) -> Room:
         while len(self._rooms) >= self._most_games:
             await self._dismiss(self._abandoned())
-        table = Table(setup, game, partial(self._keep, name))
-        if self._follows(table) and self.library.problems:
-            table.report(self.library.problems)
-        room = self._rooms[name] = Room(table, self._bots if setup.choice else self._strangers_bots)
+        bots = self._bots if access.choice else self._strangers_bots
+        room = self._rooms[name] = Room(access, setup, game, bots, partial(self._write, name))
+        if self._follows(room) and self.library.problems:
+            room.session.report(self.library.problems)
         return room
 
     def _abandoned(self) -> str:
         now = time.monotonic()
         for name, room in sorted(self._rooms.items(), key=lambda pair: pair[1].visited):
-            over = room.table.game.is_over and not room.table.setup.cut
+            over = room.session.game.is_over and not room.session.setup.cut
             if now - room.visited > (_LEFT_WHEN_OVER if over else _LEFT_UNFINISHED):
                 return name
         hint = "Delete a game, or start the server with a higher --max-games."
@@ -97,11 +98,11 @@ class Lobby:
             if room and self._rooms.get(name) is room:
                 del self._rooms[name]
 
-    async def open(self, setup: Setup, game: Game) -> str:
+    async def open(self, access: Access, setup: Setup, game: Game) -> str:
         name = secrets.token_hex(12)
-        room = await self._admit(name, setup, game)
+        room = await self._admit(name, access, setup, game)
         try:
-            await room.run(lambda table: self._keep(name, table.setup, table.game))
+            await room.run(lambda now: self._write(name, room.access, now.setup, now.game))
         except RulesError:
             await self._dismiss(name)
             raise
@@ -115,27 +116,28 @@ class Lobby:
         room.visited = time.monotonic()
         return room
 
-    async def _stored(self, name: str) -> tuple[Setup, str]:
+    async def _stored(self, name: str) -> tuple[Access, Setup, str]:
         row = await asyncio.to_thread(self._store.read, name) if self._store else None
         if row is None:
             raise error("not-found", "There is no such game here.")
-        return stored_setup(row[0]), row[1]
+        return *from_store(row[0]), row[1]
 
     async def _fetch(self, name: str) -> Room:
         try:
-            setup, save = await self._stored(name)
-            room = await self._admit(name, setup, await asyncio.to_thread(_TRUSTING.restore, save))
+            access, setup, save = await self._stored(name)
+            game = await asyncio.to_thread(_TRUSTING.restore, save)
+            room = await self._admit(name, access, setup, game)
             # The rules that cut a game short may have been mended while the server was down.
-            if (self.library.edited or setup.cut) and self._follows(room.table):
-                await room.run(self._reload)
+            if (self.library.edited or setup.cut) and self._follows(room):
+                await room.run(partial(self._reload, room.access.choice))
             return room
         finally:
             del self._fetching[name]
 
-    async def setup(self, name: str) -> Setup:
+    async def access(self, name: str) -> Access:
         """It runs no rules, so it serves for a game that cannot be opened."""
         room = self._rooms.get(name)
-        return room.table.setup if room else (await self._stored(name))[0]
+        return room.access if room else (await self._stored(name))[0]
 
     async def delete(self, name: str) -> None:
         # A game that is on its way from the store would outlive its record.
@@ -143,8 +145,8 @@ class Lobby:
             await self.find(name)
         await self._dismiss(name, forget=True)
 
-    def _follows(self, table: Table) -> bool:
-        choice = table.setup.choice
+    def _follows(self, room: Room) -> bool:
+        choice = room.access.choice
         return choice is not None and choice.name == self.library.served
 
     async def _watch(self) -> None:
@@ -152,16 +154,16 @@ class Lobby:
             await asyncio.gather(*map(self._follow, self._rooms.values()))
 
     async def _follow(self, room: Room) -> None:
-        if self._follows(room.table):
+        if self._follows(room):
             # The room may have closed.
             with suppress(RulesError):
-                await room.run(self._reload)
+                await room.run(partial(self._reload, room.access.choice))
 
-    def _reload(self, table: Table) -> None:
-        assert table.setup.choice is not None
+    def _reload(self, choice: Choice | None, session: Session) -> None:
+        assert choice is not None
         try:
             if self.library.problems:
                 raise RulesError(*self.library.problems)
-            table.reload(self.library.ruleset(table.setup.choice))
+            session.reload(self.library.ruleset(choice))
         except RulesError as failure:
-            table.report(failure.diagnostics)
+            session.report(failure.diagnostics)

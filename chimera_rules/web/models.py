@@ -6,13 +6,14 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from chimera_rules.web.setups import Means
+from chimera_rules.table.setup import Means
 
 Bot = Literal["search", "random"]
 Option = bool | int | str | None
 Spot = tuple[str, int]
 
 _VIEW = "A view, as `View.to_dict` gives it."
+_TABLE = "With `table=true`, how the view is laid out and worded."
 _MOVE = "How many moves have been made."
 
 
@@ -112,6 +113,7 @@ class State(BaseModel):
     rewrites: int = Field(description="Goes up when an undo or new rules rewrite the log.")
     move: int = Field(description=_MOVE)
     view: dict[str, Any] | None = Field(description=f"{_VIEW} Null if making it faults.")
+    table: dict[str, Any] | None = Field(None, description=_TABLE)
     faulted: bool = Field(description="Whether a fault in the rules has stopped the game.")
     fault: str | None = Field(description="As much of that fault as any player may read.")
     notice: str | None = Field(description="What an undo or a change of rules did to the game.")
@@ -134,6 +136,7 @@ class Action(BaseModel):
     name: str
     args: list[Any]
     label: str
+    detail: str = Field(description="The label without its verb.")
     id: int
     value: Any = Field(None, description="What an encoding's cards spell.")
     cards: list[Piece]
@@ -148,6 +151,7 @@ class Offer(BaseModel):
     move: int = Field(description=_MOVE)
     version: int
     prompt: str | None
+    automatic: bool = Field(description="Whether a table makes the only move without asking.")
     actions: list[Action]
     picked: list[Spot] = Field(description="The pieces of this choice that are already taken.")
     refusals: list[Refusal] = Field(description="The cards that a rule keeps from being used.")
@@ -161,6 +165,7 @@ class Hint(BaseModel):
 class Frame(BaseModel):
     events: int = Field(description="How many of the move's events have happened.")
     view: dict[str, Any] = Field(description=_VIEW)
+    table: dict[str, Any] | None = Field(None, description=_TABLE)
 
 
 class Entry(BaseModel):

@@ -10,19 +10,30 @@ from functools import partial
 from typing import TypeVar
 
 from chimera_rules.diagnostics import RulesError, error
+from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.views.viewpoint import Viewer
+from chimera_rules.table.session import Session
+from chimera_rules.table.setup import Setup
+from chimera_rules.web.access import Access
 from chimera_rules.web.bots import Bots
-from chimera_rules.web.table import Table
 
 _T = TypeVar("_T")
 
 
 class Room:
-    """A table, with the lock that its users take in turn."""
+    """A session, with the lock that its users take in turn. `write` stores each change."""
 
-    def __init__(self, table: Table, bots: Bots) -> None:
-        self.table = table
+    def __init__(
+        self,
+        access: Access,
+        setup: Setup,
+        game: Game,
+        bots: Bots,
+        write: Callable[[Access, Setup, Game], None],
+    ) -> None:
+        self.access = access
+        self.session = Session(setup, game, lambda *changed: write(self.access, *changed))
+        self._write = write
         self.visited = time.monotonic()
         self._bots = bots
         self._lock = asyncio.Lock()
@@ -32,14 +43,14 @@ class Room:
         self._closed: RulesError | None = None
         self._wake_bots()
 
-    async def run(self, work: Callable[[Table], _T]) -> _T:
+    async def run(self, work: Callable[[Session], _T]) -> _T:
         """Off the event loop, since rules may be slow to compile or to run."""
         async with self._lock:
             if self._closed:
                 raise RulesError(*self._closed.diagnostics)
             news = self._news
             try:
-                return await asyncio.to_thread(work, self.table)
+                return await asyncio.to_thread(work, self.session)
             finally:
                 if self._news != news:
                     self._announce()
@@ -47,7 +58,7 @@ class Room:
 
     @property
     def _news(self) -> tuple[int, int]:
-        return self.table.setup.version, len(self.table.setup.disclosures)
+        return self.session.setup.version, len(self.session.setup.disclosures)
 
     def _announce(self) -> None:
         self._changed.set()
@@ -72,24 +83,38 @@ class Room:
                 self._playing.cancel()
             self._announce()
 
-    async def hint(self, viewer: Viewer) -> tuple[int, str]:
+    async def recognise(self, player: int, browser: str) -> None:
+        """The creator has every token, so a second browser that uses one may be theirs."""
+
+        def note(session: Session) -> None:
+            if self.access.players[player].browser is None:
+                access = self.access.used_in(player, browser)
+                self._write(access, session.setup, session.game)
+                self.access = access
+            elif self.access.players[player].browser != browser:
+                session.disclose("link", player)
+
+        if self.access.players[player].browser != browser:
+            await self.run(note)
+
+    async def hint(self, player: int) -> tuple[int, str]:
         """The number of moves made, and the search bot's next. One game takes one worker."""
 
-        def position(table: Table) -> Game:
-            table.check_turn(viewer)
-            return table.game.clone()
+        def position(session: Session) -> Game:
+            session.check_turn(player)
+            return session.game.clone()
 
         async with self._hinting:
             game = await self.run(position)
-            return game._count(), await self._bots.move("search", game)
+            return inspect.move_count(game), await self._bots.move("search", game)
 
     def _wake_bots(self) -> None:
-        if self.table.bot and (self._playing is None or self._playing.done()):
+        if self.session.bot and (self._playing is None or self._playing.done()):
             self._playing = asyncio.create_task(self._play())
 
     async def _play(self) -> None:
-        while self.table.bot:
-            await asyncio.sleep(self.table.setup.pause)
+        while self.session.bot:
+            await asyncio.sleep(self.access.pause)
             bot, game, copy = await self.run(lambda t: (t.bot, t.game, t.game.clone()))
             if bot:
                 try:
@@ -100,12 +125,12 @@ class Room:
                     await self.run(partial(_stall, game, failure))
 
 
-def _answer(game: Game, move: str, table: Table) -> None:
+def _answer(game: Game, move: str, session: Session) -> None:
     """An undo or a change of rules may have come while the bot thought."""
-    if table.game is game:
-        table.apply(move)
+    if session.game is game:
+        session.apply(move)
 
 
-def _stall(game: Game, failure: RulesError, table: Table) -> None:
-    if table.game is game and not table.faults:
-        table.fault(failure)
+def _stall(game: Game, failure: RulesError, session: Session) -> None:
+    if session.game is game and not session.faults:
+        session.fault(failure)

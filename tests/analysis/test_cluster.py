@@ -7,7 +7,7 @@ from distributed import Client, LocalCluster
 
 import chimera_rules as cr
 from chimera_rules.analysis import simulate
-from chimera_rules.analysis.running import cluster
+from chimera_rules.analysis.workers import cluster
 
 LOOPBACK = {"host": "127.0.0.1", "dashboard_address": None}
 WORKER = ["--host", "127.0.0.1", "--nthreads", "1", "--no-nanny", "--no-dashboard"]

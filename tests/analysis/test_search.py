@@ -1,6 +1,5 @@
 """The search bot: what it aims for, what it may know, and how well it plays."""
 
-import os
 from collections import Counter
 from itertools import islice
 
@@ -8,9 +7,9 @@ import pytest
 
 import chimera_rules as cr
 from chimera_rules.analysis import RandomBot, SearchBot, simulate
-from chimera_rules.analysis.aim import aim_of
+from chimera_rules.analysis.utility import utility_of
 from tests.analysis.games import FAULTY, tiny
-from tests.support import GAMES, SAMPLE, load, play_out
+from tests.support import EVERY_GAME, GAMES, SAMPLE, load, play_out
 
 GIFT = """
 var gift: Number
@@ -52,7 +51,7 @@ def test_it_plays_for_what_the_rules_reward(players, seat, points, more, best):
 
 
 def test_hearts_is_known_for_a_game_that_the_lowest_score_wins():
-    assert aim_of(cr.load("hearts")._build).weight < 0 < aim_of(cr.load("spades")._build).weight
+    assert utility_of(cr.load("hearts")).weight < 0 < utility_of(cr.load("spades")).weight
 
 
 KNOCKOUT = """
@@ -193,7 +192,6 @@ def test_it_leads_by_two_points_a_deal_in_hyperchimera():
     assert against_random("hyperchimera", 40, 60)[0] > 2
 
 
-EVERY_GAME = os.environ.get("SEARCH_EVERY_GAME")
 # Where luck counts for most, it takes more games and playouts to tell.
 LUCKY = {"crazy_eights": (300, 100), "leduc_poker": (300, 30)}
 

@@ -1,13 +1,9 @@
 """Plays a game on the engine with the referee alongside, through the public API only."""
 
-import os
 from functools import cache
 
 import chimera_rules as cr
 from tests.chimera.referee import SUITS, Referee, read_move
-
-# CHIMERA_EFFORT=50 multiplies the number of games that each test plays.
-EFFORT = int(os.environ.get("CHIMERA_EFFORT", "1"))
 
 
 @cache

@@ -8,8 +8,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import chimera_rules as cr
-from tests.chimera.match import EFFORT, last_cut, load, names, refereed
+from tests.chimera.match import last_cut, load, names, refereed
 from tests.chimera.referee import CHIMERA, FORTY_TWO, HYPER, TABLES, Table, bid_value, read_move
+from tests.support import EFFORT
 
 
 def agree(table, seed, *overlays, **terms):

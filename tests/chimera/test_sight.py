@@ -7,8 +7,9 @@ import re
 import pytest
 
 import chimera_rules as cr
-from tests.chimera.match import EFFORT, is_cut, load, names, refereed
+from tests.chimera.match import is_cut, load, names, refereed
 from tests.chimera.referee import CHIMERA, FORTY_TWO, HYPER, RANKS, TABLES, Table
+from tests.support import EFFORT
 
 CARD = re.compile(r"(?<![^\W_])(?:10|[2-9TJQKA])[CDHS♣♦♥♠](?![^\W_])")
 SUIT_LETTERS = str.maketrans("♣♦♥♠", "CDHS")

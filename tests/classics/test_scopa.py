@@ -1,6 +1,5 @@
 """Scopa against a referee written in plain Python. SCOPA_GAMES sets how many matches it follows."""
 
-import os
 import random
 from itertools import combinations
 
@@ -8,9 +7,9 @@ import pytest
 
 import chimera_rules as cr
 from chimera_rules.verify.examples import run_examples
-from tests.support import checked
+from tests.support import EFFORT, checked
 
-MATCHES = int(os.environ.get("SCOPA_GAMES", "4"))
+MATCHES = 4 * EFFORT
 RANKS = "A234567JNK"
 PRIME = dict(zip(RANKS, [16, 12, 13, 14, 15, 18, 21, 10, 10, 10], strict=True))
 

@@ -1,11 +1,11 @@
 """Drives a trick game through the public API, for tests that hold their own copy of the rules."""
 
-import os
 import random
 
 import chimera_rules as cr
+from tests.support import EFFORT
 
-SEEDS = range(int(os.environ.get("TRICK_GAME_SEEDS", "25")))
+SEEDS = range(25 * EFFORT)
 SUITS = {"clubs": "C", "diamonds": "D", "hearts": "H", "spades": "S"}
 ACE_TEN_POINTS = {"A": 11, "T": 10, "K": 4, "Q": 3, "J": 2}
 

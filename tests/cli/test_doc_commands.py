@@ -16,7 +16,7 @@ from tests.test_docs import FENCE, PAGES
 from tests.web.serving import Server, good
 
 # These set up or run the tests themselves.
-NOT_RUN = ("python3 run ", "SEARCH_EVERY_GAME=1 pytest ")
+NOT_RUN = ("python3 run ", "EVERY_GAME=1 pytest ")
 
 
 def brief(words):

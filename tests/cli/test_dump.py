@@ -5,6 +5,7 @@ import ast
 import pytest
 
 from tests.support import SAMPLE
+from tests.test_docs import ROOT, blocks
 
 STAGES = ["syntax", "linked", "checked", "ir", "python"]
 GAME = """game mine
@@ -44,3 +45,16 @@ def test_a_broken_file_gives_its_error_and_what_could_be_read(cli, rules_file, s
     run = cli("dump", rules_file(GAME + "var = 3\n"), "--stage", stage)
     assert run.status == 1 and "mine.rules:8" in run.err
     assert ("ante" in run.out) == (stage in ("syntax", "linked"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text"),
+    [
+        (kind.removeprefix("dump="), text)
+        for kind, _, text in blocks(ROOT / "CONTRIBUTING.md", "text")
+    ],
+)
+def test_the_lines_that_contributors_are_shown_are_real(cli, arguments, text):
+    out = cli("dump", *arguments.split()).out
+    pieces = [piece.strip() for line in text.splitlines() for piece in line.split("...")]
+    assert [piece for piece in pieces if piece not in out] == []

@@ -37,7 +37,7 @@ def test_a_report_is_printed_and_drawn(cli, rules_file, tmp_path):
 
 
 def test_a_long_run_shows_progress_apart_from_its_results(cli, rules_file, monkeypatch):
-    monkeypatch.setattr("chimera_rules.cli.measuring._LOG_SECONDS", 0)
+    monkeypatch.setattr("chimera_rules.cli.simulation._LOG_SECONDS", 0)
     run = cli("simulate", rules_file(text(DIE)), "--games", 3, *ALONE, "--json")
     assert "2 of 3 games" in run.err and json.loads(run.out)["games"] == 3
 

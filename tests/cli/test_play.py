@@ -237,6 +237,13 @@ def test_a_fault_in_mid_game_is_reported_with_its_line(cli, rules_file):
     assert run.status == 1 and f"{path}:6:" in run.err and "Seat 0 chose 'go'" in run.out
 
 
+def test_a_fault_in_what_is_shown_is_told_and_play_goes_on(cli, rules_file):
+    body = 'var n: Number\naction go:\n  say "{1 / n}"\nstep play_game:\n  ask 0 to go\n'
+    run = cli("play", rules_file(small_game(body)), typed=["go"])
+    assert run.status == 0 and "Game over." in run.out
+    assert re.search(r"Not shown: .*:6:", " ".join(run.out.split()))
+
+
 def test_rows_backs_attachments_dice_and_clauses(cli):
     out = cli("play", *SIEGE, typed=["net wolf"]).out
     assert "[7] Grey Wolf comes into view." in out

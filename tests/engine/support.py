@@ -16,7 +16,6 @@ import chimera_rules as cr
 
 ROOT = Path(__file__).parents[2]
 # Multiplies the number of games, samples and mutations.
-EFFORT = int(os.environ.get("ENGINE_TEST_EFFORT", "1"))
 
 SMALL = """\
 game small "Small"

@@ -1,7 +1,7 @@
 from collections import Counter
 
 from tests.engine.fuzz import attempt
-from tests.engine.support import EFFORT
+from tests.support import EFFORT
 
 
 def test_mutated_rules_and_saves_raise_nothing_but_rules_errors():

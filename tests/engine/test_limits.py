@@ -11,7 +11,6 @@ import chimera_rules as cr
 from chimera_rules.limits import Limits
 from tests.engine import hostile
 from tests.engine.support import (
-    EFFORT,
     ROOT,
     SMALL,
     advanced,
@@ -21,6 +20,7 @@ from tests.engine.support import (
     sealed,
     small,
 )
+from tests.support import EFFORT
 
 # Plays the file under a cap, and prints how it failed. The cap on time only stops a hang.
 CAPPED = """

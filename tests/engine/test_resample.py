@@ -5,8 +5,8 @@ from itertools import islice
 
 import pytest
 
-from tests.engine.support import EFFORT, advanced, every_card, table, zones
-from tests.support import GAMES, SAMPLE, broken_invariants, load, play_out
+from tests.engine.support import advanced, every_card, table, zones
+from tests.support import EFFORT, GAMES, SAMPLE, broken_invariants, load, play_out
 
 SEEDS = range(EFFORT)
 TRICK_GAMES = [name for name in GAMES if "trick" in zones(load(name).new_game(0))]

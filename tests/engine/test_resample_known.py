@@ -5,8 +5,8 @@ from itertools import islice
 
 import pytest
 
-from tests.engine.support import EFFORT, small, zones
-from tests.support import GAMES, load, play_out
+from tests.engine.support import small, zones
+from tests.support import EFFORT, GAMES, load, play_out
 
 
 class CardCounter:

@@ -15,8 +15,8 @@ from hypothesis.stateful import (
 )
 
 import chimera_rules as cr
-from tests.engine.support import EFFORT, advanced, observed, table
-from tests.support import GAMES, load
+from tests.engine.support import advanced, observed, table
+from tests.support import EFFORT, GAMES, load
 
 SETTINGS = settings(
     max_examples=3 * EFFORT,

@@ -4,13 +4,13 @@ Each is a pair: its text, and a function from the named values to what the manua
 """
 
 import operator
-import os
 from functools import cache
 
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import chimera_rules as cr
+from tests.support import EFFORT
 
 SUITS = {"C": "clubs", "D": "diamonds", "H": "hearts", "S": "spades"}
 RANKS = "23456789TJQKA"
@@ -214,7 +214,7 @@ def played(declarations, env, type_, text):
 
 
 @settings(
-    max_examples=int(os.environ.get("EXPRESSIONS", "150")),
+    max_examples=150 * EFFORT,
     derandomize=True,
     database=None,
     deadline=None,

@@ -1,10 +1,10 @@
 """One typing mistake gives one plain error, on its line. Set TYPOS for a longer run."""
 
-import os
 import re
 
 from tests import support
 from tests.language.typos import on_the_line, survey
+from tests.support import EFFORT
 
 # Red Rains keeps its rules in other files than its own.
 GAMES = [name for name in support.GAMES if name != "red_rains"]
@@ -12,7 +12,7 @@ JARGON = re.compile(r"\b_[A-Z]|\$END|\b(LPAR|RPAR|LSQB|RSQB|NAME|INT|STRING|None
 
 
 def test_typing_mistakes():
-    results = list(survey(GAMES, int(os.environ.get("TYPOS", "200")), seed=0))
+    results = list(survey(GAMES, 200 * EFFORT, seed=0))
     caught = [(typo, file, found) for typo, file, found in results if found]
     for typo, _, found in caught:
         for diagnostic in found:

@@ -1,14 +1,13 @@
 """Whole games. RED_RAINS_GAMES sets how many are played at each number of players."""
 
 import functools
-import os
 
 import pytest
 
 import chimera_rules as cr
-from tests.support import broken_invariants, finished, play_out
+from tests.support import EFFORT, broken_invariants, finished, play_out
 
-GAMES = int(os.environ.get("RED_RAINS_GAMES", "24"))
+GAMES = 24 * EFFORT
 # The other steps say who may do what, or where cards lie, and have no line in the log.
 NARRATED = set(range(1, 53)) - {1, 3, 5, 6, 9, 10, 34, 35, 37, 42, 43, 48, 50}
 

@@ -6,7 +6,7 @@ import pytest
 
 import chimera_rules as cr
 from chimera_rules.verify.examples import run_examples
-from chimera_rules.verify.playing import inspect
+from chimera_rules.verify.playing import check_state
 from chimera_rules.verify.verification import GAMES
 from tests.support import checked
 from tests.verify.hunt import PLANTED, name_of, verifier_for
@@ -66,9 +66,9 @@ def test_a_lost_card_is_noticed():
     """No rule can lose a card, so this stands in for a fault in the engine."""
     game = cr.load("chimera").new_game(seed=0)
     machine, state = game._machine, game._state
-    assert inspect(machine, state, view=False) is None
+    assert check_state(machine, state, view=False) is None
     machine.runtime.remove(state, 1)
-    assert inspect(machine, state, view=False).diagnostic.title == "2C is in 0 zones."
+    assert check_state(machine, state, view=False).diagnostic.title == "2C is in 0 zones."
 
 
 @pytest.mark.parametrize("name", OTHERS)

@@ -34,6 +34,18 @@ def test_a_game_over_http_is_the_game_that_the_library_plays(server):
     assert cr.restore(json.dumps(match.get("/save"))).history == game.history
 
 
+def test_an_answer_is_worded_for_a_table_only_when_that_is_asked_for(server):
+    match = server.start("go_fish", {"name": "Ann"}, {"name": "Zed"}, options={"players": 2})
+    for path in ("/actions", "", "/log"):
+        assert "Zed" not in json.dumps({**match.get(path, 0), "players": None})
+    assert all("Zed" in each["label"] for each in match.get("/actions", 0, table=True)["actions"])
+    # A player is always "you". The creator says who that is.
+    assert match.get("", 1, table=True, me=0)["table"]["me"] == 1
+    assert [match.get(table=True, me=n)["table"]["me"] for n in (1, 99)] == [1, None]
+    assert "to your hand" in json.dumps(match.get("/trace", table=True, me=1))
+    assert refusal(match.ask("GET", "/trace", 0, params={"table": True})) == (403, "not-allowed")
+
+
 def test_the_list_has_every_bundled_game_with_its_overlays_and_options(server):
     listed = {each["name"]: each for each in good(server.http.get("/rulesets"))["rulesets"]}
     assert listed.keys() == set(GAMES)

@@ -337,7 +337,7 @@ def test_a_table_that_cannot_be_shown_says_why_and_takes_no_clicks(visit, seeded
     click_a_move(page, random.Random(0))
     page.wait_for_selector(ASKED)
     expect(page.locator(".alerts")).to_contain_text("odd.rules:7:3: Too long.")
-    refusing(page, "**/actions")
+    refusing(page, "**/actions?*")
     page.reload()
     expect(page.locator(".felt")).to_contain_text("odd.rules:7:3: Too long.")
     expect(page.locator("main button")).to_have_count(0)

@@ -10,13 +10,13 @@ import pytest
 import chimera_rules as cr
 from chimera_rules.engine import loader
 from chimera_rules.limits import Limits
-from chimera_rules.web import film
+from chimera_rules.table import frames
+from chimera_rules.table.session import Session
+from chimera_rules.table.setup import Setup
 from chimera_rules.web.library import Library
 from chimera_rules.web.lobby import Lobby
 from chimera_rules.web.server import application
-from chimera_rules.web.setups import Setup
 from chimera_rules.web.store import Store
-from chimera_rules.web.table import Table
 from tests.web.serving import RANDOM, Match, good, refusal
 
 SLOW = """\
@@ -155,7 +155,7 @@ def test_while_other_options_are_compiled(tmp_path, monkeypatch):
     ("owner", "call", "method", "path"),
     [
         (cr.Game, "_follow", "GET", "/log"),
-        (cr.Game, "view", "GET", "/actions"),
+        (cr.View, "to_dict", "GET", "/actions"),
         (cr.Action, "to_dict", "GET", "/actions"),
         (cr.Game, "save", "POST", "/actions"),
     ],
@@ -179,14 +179,14 @@ def test_a_limit_is_reported_and_the_game_goes_on(tmp_path, monkeypatch, owner, 
 
 def test_a_view_that_is_too_large_is_explained_to_a_player():
     game = cr.Loader(view_size=1).load("whist").new_game(0)
-    state = Table(Setup("", (), None, 0), game, lambda *_: None).state(0)
+    state = Session(Setup(()), game, lambda *_: None).state(0)
     assert state["view"] is None and "view_size" in state["fault"]
-    assert film.story(game, 0, 0, views=True)[0]["frames"] == []
+    assert frames.log_by_move(game, 0, 0, frames=True)[0]["frames"] == []
 
 
 def test_only_the_latest_frames_are_given_when_views_are_large(monkeypatch):
     game = cr.loads(SLOW).new_game(0)
     game.apply("wait")
-    assert [len(move["frames"]) for move in film.story(game, 0, 0, views=True)] == [1, 1]
-    monkeypatch.setattr(film, "_MOST_CHARACTERS", 1)
-    assert [len(move["frames"]) for move in film.story(game, 0, 0, views=True)] == [0, 1]
+    assert [len(move["frames"]) for move in frames.log_by_move(game, 0, 0, frames=True)] == [1, 1]
+    monkeypatch.setattr(frames, "_MOST_CHARACTERS", 1)
+    assert [len(move["frames"]) for move in frames.log_by_move(game, 0, 0, frames=True)] == [0, 1]

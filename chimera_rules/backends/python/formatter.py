@@ -2,27 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.types import Type
-from chimera_rules.diagnostics import Span, listing
+from chimera_rules.diagnostics import Span
+from chimera_rules.wording import listing
 
 HIDDEN = "?"
 
 
-def title(name: str, label: str | None) -> str:
-    """What people see a declaration called."""
-    return label or name.replace("_", " ").capitalize()
+class Names(NamedTuple):
+    """What the people at one table call each seat, and each zone by its key."""
+
+    seats: Sequence[str]
+    zones: Mapping[str, str]
 
 
 class Formatter:
     """`unseen` is the mask of the cards that must not be named."""
 
-    def __init__(self, program: p.Program, unseen: int = 0) -> None:
-        self._program = program
+    def __init__(self, program: p.Program, unseen: int = 0, names: Names | None = None) -> None:
+        self.program = program
         self._unseen = unseen
+        self._names = names
 
     def size(self, values: Sequence[Any], types: Sequence[Type], span: Span | None) -> int:
         """About how many characters the values take to write. It raises if that is too many.
@@ -36,9 +40,9 @@ class Formatter:
             if item.kind == "text":
                 size += sum([len(text or "") + 2 for text in items])
             else:
-                size += len(items) * (self._program.width(item) + 2)
-            if size > self._program.limits.text_length:
-                raise self._program.limits.exceeded("text_length", span)
+                size += len(items) * (self.program.width(item) + 2)
+            if size > self.program.limits.text_length:
+                raise self.program.limits.exceeded("text_length", span)
         return size
 
     def plain(self, value: Any, type_: Type) -> Any:
@@ -48,9 +52,9 @@ class Formatter:
         if type_.item:
             return [self.plain(item, type_.item) for item in self._in_order(value, type_)]
         if type_.kind == "card":
-            return None if self._unseen >> value & 1 else self._program.cards[value].design.name
+            return None if self._unseen >> value & 1 else self.program.cards[value].design.name
         if type_.kind == "zone":
-            return str(self._program.places[value])
+            return str(self.program.places[value])
         if type_.enum and not type_.enum.numeric:
             return type_.enum.members[value].name
         return bool(value) if type_.kind == "bool" else value
@@ -71,16 +75,16 @@ class Formatter:
             ]
             return " ".join(words)
         if type_.kind == "card":
-            design = self._program.cards[value].design
+            design = self.program.cards[value].design
             return HIDDEN if self._unseen >> value & 1 else design.label if pretty else design.name
         if type_.enum:
             name = type_.enum.members[value].name
             return name.replace("_", " ") if pretty else name
         if type_.kind == "bool":
             return "yes" if value else "no"
-        return (
-            self.seat(value) if type_.kind == "seat" and pretty else str(self.plain(value, type_))
-        )
+        if pretty and type_.kind in ("seat", "zone"):
+            return self.seat(value) if type_.kind == "seat" else self.zone(value)
+        return str(self.plain(value, type_))
 
     def prose(self, value: Any, type_: Type, *, pretty: bool = False) -> str:
         """As a sentence names it."""
@@ -92,7 +96,13 @@ class Formatter:
         return self.word(value, type_, pretty=pretty or type_.kind != "card")
 
     def seat(self, seat: int) -> str:
-        return self._program.seat_names[seat] or f"Seat {seat}"
+        if self._names:
+            return self._names.seats[seat]
+        return self.program.seat_names[seat] or f"Seat {seat}"
+
+    def zone(self, address: int) -> str:
+        key = str(self.program.places[address])
+        return self._names.zones[key] if self._names else key
 
     def sentence(self, template: p.Template, values: Sequence[Any], *, pretty: bool = False) -> str:
         words = [

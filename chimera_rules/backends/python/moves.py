@@ -9,12 +9,14 @@ from typing import Any, NamedTuple
 class CardRef(NamedTuple):
     """A card as a move names it. `number` goes into the move's id.
 
-    Copies that can be told apart, and hidden cards, have an `ordinal` from 1.
+    Copies that can be told apart, and hidden cards, have an `ordinal` from 1. For people they
+    have a `note`, and perhaps a `place`: a zone and a position in it, each 0 for none.
     """
 
     number: int
     ordinal: int = 1
     note: str = ""
+    place: tuple[int, ...] = ()
 
 
 class Move(NamedTuple):

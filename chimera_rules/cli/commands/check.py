@@ -7,10 +7,11 @@ from collections.abc import Mapping
 import typer
 
 from chimera_rules.cli import options
-from chimera_rules.cli.output import Screen, counted, plain
+from chimera_rules.cli.output import Screen, plain
 from chimera_rules.diagnostics import RulesError
 from chimera_rules.verify.settings import as_flags, settings_to_try
-from chimera_rules.verify.starting import Fault, starting_faults
+from chimera_rules.verify.startup import Fault, starting_faults
+from chimera_rules.wording import counted
 
 
 def command(

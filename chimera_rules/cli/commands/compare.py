@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from chimera_rules.analysis import compare
-from chimera_rules.cli import figures, measuring, options
+from chimera_rules.cli import figures, options, simulation
 from chimera_rules.cli.output import Screen
 
 First = Annotated[str, typer.Argument(metavar="A", help="A game.")]
@@ -29,14 +29,14 @@ def command(
     overlays: options.Overlays = None,
     settings_b: SettingsOfB = None,
     overlays_b: OverlaysOfB = None,
-    games: measuring.Games = 1000,
-    bots: measuring.Bots = "random",
-    rotate: measuring.Rotate = False,
+    games: simulation.Games = 1000,
+    bots: simulation.Bots = "random",
+    rotate: simulation.Rotate = False,
     seed: options.Seed = None,
-    workers: measuring.Workers = None,
-    scheduler: measuring.Scheduler = None,
-    rows: measuring.Csv = None,
-    plot: measuring.Plot = None,
+    workers: simulation.Workers = None,
+    scheduler: simulation.Scheduler = None,
+    rows: simulation.Csv = None,
+    plot: simulation.Plot = None,
     as_json: options.Json = False,
 ) -> None:
     """Play two variants on the same seeds, and say what differs."""
@@ -48,10 +48,10 @@ def command(
             a: options.load(a, overlays, settings),
             name: options.load(b, (overlays or []) + overlays_b, (settings or []) + settings_b),
         }
-        with measuring.arranged(variants, games, bots, workers, scheduler, rows, plot) as run:
+        with simulation.arranged(variants, games, bots, workers, scheduler, rows, plot) as run:
             found = compare(*variants.values(), seed=seed, rotate=rotate, **run).to_dict()
     if as_json:
         Screen().json({"ok": not (found["a"]["faulted"] or found["b"]["faulted"]), **found})
     else:
         Screen().lines(figures.comparison_lines(a, name, found))
-    measuring.conclude({a: found["a"], name: found["b"]}, plot, as_json)
+    simulation.conclude({a: found["a"], name: found["b"]}, plot, as_json)

@@ -8,8 +8,10 @@ import typer
 
 from chimera_rules.cli import options
 from chimera_rules.cli.output import Screen
-from chimera_rules.cli.rulebook import page, variants
-from chimera_rules.cli.rulebook.book import rulebook
+from chimera_rules.cli.rulebook import show
+from chimera_rules.engine import inspect
+from chimera_rules.rulebook import document, variants
+from chimera_rules.rulebook.book import rulebook
 
 Markdown = Annotated[bool, typer.Option("--markdown", help="Print Markdown.")]
 Changes = Annotated[
@@ -28,7 +30,7 @@ def command(
     """Print a game's rulebook, and what a variant can replace."""
     with options.failing_as_json(as_json):
         rules = options.load(game, overlays, settings)
-        checked = rules._build.rules
+        checked = inspect.checked(rules)
         changed, replaceable = variants.changes(checked), variants.replaceable(checked.linked)
         if changes:
             sections = [variants.changes_section(checked, changed)]
@@ -36,9 +38,13 @@ def command(
             sections = [*rulebook(rules), variants.replaceable_section(replaceable)]
     screen = Screen()
     if as_json:
-        more = {"markdown": page.markdown(sections), "replaceable": replaceable, "changes": changed}
+        more = {
+            "markdown": document.markdown(sections),
+            "replaceable": replaceable,
+            "changes": changed,
+        }
         screen.json({"ok": True, **rules.to_dict(), **more})
     elif markdown:
-        screen.unwrapped(page.markdown(sections))
+        screen.unwrapped(document.markdown(sections))
     else:
-        page.show(sections, screen)
+        show(sections, screen)

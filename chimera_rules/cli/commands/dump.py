@@ -8,7 +8,6 @@ from typing import Annotated
 
 import typer
 
-from chimera_rules.backends.python import emitter
 from chimera_rules.cli import options
 from chimera_rules.cli.output import Screen
 from chimera_rules.compiler import options as option_values
@@ -19,6 +18,7 @@ from chimera_rules.compiler.link import link
 from chimera_rules.compiler.lower import lower
 from chimera_rules.compiler.sources import Sources
 from chimera_rules.diagnostics import RulesError, printable
+from chimera_rules.engine import inspect
 from chimera_rules.limits import Limits
 from chimera_rules.syntax.printer import outline
 
@@ -53,7 +53,10 @@ def command(
         else:
             checked = options.read(game, overlays).game
             program = lower(checked, option_values.accept(checked, given), limits)
-            lines, errors = listing(program) if stage is Stage.IR else [emitter.source(program)], ()
+            lines, errors = (
+                listing(program) if stage is Stage.IR else [inspect.python_source(program)],
+                (),
+            )
         text = "\n".join(lines)
     Screen().out("\n".join(map(printable, text.split("\n"))))
     if errors:

@@ -8,8 +8,8 @@ from chimera_rules.cli import options
 from chimera_rules.cli.output import Screen, plain
 from chimera_rules.compiler.options import choices
 from chimera_rules.compiler.sources import bundled_headers
-from chimera_rules.diagnostics import listing
 from chimera_rules.verify.settings import player_counts
+from chimera_rules.wording import listing
 
 
 def command(as_json: options.Json = False) -> None:

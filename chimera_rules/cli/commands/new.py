@@ -15,6 +15,7 @@ from chimera_rules.cli.files import accessing
 from chimera_rules.cli.output import Screen, plain
 from chimera_rules.compiler.sources import SUFFIX
 from chimera_rules.diagnostics import Source, error, printable
+from chimera_rules.engine import inspect
 from chimera_rules.limits import Limits
 from chimera_rules.syntax.parser import parse
 from chimera_rules.syntax.text import tidy
@@ -34,7 +35,7 @@ def command(name: Name, base: Base = "whist", as_json: options.Json = False) -> 
     shown = shlex.quote(printable(str(path)))
     with options.failing_as_json(as_json):
         rules = options.load(base, None, None)
-        header = rules._build.rules.root.header
+        header = inspect.checked(rules).root.header
         if header and header.word == "overlay":
             hint = f"Start from its game, and add the line: use {_reference(base, path)}"
             raise error("bad-argument", f"'{base}' is an overlay, not a game.", None, hint)

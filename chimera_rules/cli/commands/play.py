@@ -10,8 +10,10 @@ import typer
 from chimera_rules.analysis.bots import QUICK_SEARCH, named_bot
 from chimera_rules.cli import options
 from chimera_rules.cli.files import SaveFile
-from chimera_rules.cli.output import Screen, counted
+from chimera_rules.cli.output import Screen
 from chimera_rules.diagnostics import error
+from chimera_rules.engine import inspect
+from chimera_rules.wording import counted
 
 Humans = Annotated[
     int | None,
@@ -51,7 +53,7 @@ def command(
 
     You are player 0, and bots take the other places.
     """
-    from chimera_rules.cli.terminal.session import Bots, Session
+    from chimera_rules.cli.terminal.loop import Bots, PlayLoop
 
     if watch and humans:
         raise typer.BadParameter("Only bots play with --watch.", param_hint="'--humans'")
@@ -66,7 +68,7 @@ def command(
         started = options.load(game, overlays, settings).new_game(seed, manual_chance=manual)
     else:
         raise typer.BadParameter("Name a game, or a save with --resume.", param_hint="'GAME'")
-    players, manual = started.rules.players, started._origin.manual
+    players, manual = started.rules.players, inspect.start(started).manual
     if watch and manual:
         raise typer.BadParameter("Someone has to type the cards in.", param_hint="'--watch'")
     people = 0 if watch else humans or (players if manual else 1)
@@ -83,4 +85,4 @@ def command(
     bots = Bots(named_bot(name, seed), adviser)
     if file:
         file.write(started)
-    Session(started, Screen(), humans=people, bots=bots, trace=trace, file=file).run()
+    PlayLoop(started, Screen(), humans=people, bots=bots, trace=trace, file=file).run()

@@ -10,10 +10,12 @@ import typer
 
 from chimera_rules.cli import options
 from chimera_rules.cli.files import SaveFile
-from chimera_rules.cli.output import Screen, counted, plain
+from chimera_rules.cli.output import Screen, plain
 from chimera_rules.diagnostics import error
+from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.views.viewpoint import REFEREE, Viewer
+from chimera_rules.engine.inspect import REFEREE, Viewer, Viewpoint
+from chimera_rules.wording import counted
 
 Save = Annotated[Path, typer.Argument(metavar="FILE", help="A saved game.")]
 Player = Annotated[
@@ -36,19 +38,30 @@ def command(file: Save, player: Player = None, as_json: options.Json = False) ->
         _show(saved, viewer, screen)
 
 
-def _stages(saved: Game, viewer: Viewer) -> Iterator[tuple[Game, list[dict[str, Any]]]]:
-    """The game at its start and after each move, with what the viewer has just seen."""
-    origin, machine = saved._origin, saved._machine
-    game, mark = Game(saved.rules, machine, origin, origin.state(machine)), 0
-    for move in (None, *saved.history):
-        if move is not None:
-            game.apply(move)
-        events, mark = game._events(viewer, mark)
-        yield game, [event.to_dict() for event in events]
+def _stages(saved: Game) -> Iterator[Game]:
+    """The game at its start and after each move."""
+    game = inspect.restarted(saved)
+    yield game
+    for move in saved.history:
+        game.apply(move)
+        yield game
+
+
+def _logged(saved: Game, viewer: Viewer) -> Iterator[tuple[Game, list[dict[str, Any]]]]:
+    """Each stage, with what the viewer has just seen."""
+    pov, runtime, mark = (
+        Viewpoint(viewer, inspect.program(saved)),
+        inspect.machine(saved).runtime,
+        0,
+    )
+    for game in _stages(saved):
+        records = inspect.records(game)
+        yield game, [event.to_dict() for event in inspect.events(records[mark:], pov, runtime)]
+        mark = len(records)
 
 
 def _data(saved: Game, viewer: Viewer) -> dict[str, Any]:
-    stages = _stages(saved, viewer)
+    stages = _logged(saved, viewer)
     game, start = next(stages)
     moves, actor = [], game.actor
     for move, (game, events) in zip(saved.history, stages, strict=True):
@@ -68,24 +81,24 @@ def _data(saved: Game, viewer: Viewer) -> dict[str, Any]:
 
 
 def _show(saved: Game, viewer: Viewer, screen: Screen) -> None:
-    from chimera_rules.cli.terminal import table
-    from chimera_rules.cli.terminal.narration import in_sight, narration
+    from chimera_rules.cli.terminal import board
     from chimera_rules.cli.terminal.paint import Painter
-    from chimera_rules.cli.terminal.scene import Scene
+    from chimera_rules.table.narration import Narrator
+    from chimera_rules.table.seating import Seating
 
     count = len(saved.history)
     width = len(str(count)) + 2
-    paint, known, drawn_at = Painter(saved.rules, screen, margin=width), set[str](), None
+    paint, drawn_at = Painter(saved.rules, screen, margin=width), None
+    me = viewer if isinstance(viewer, int) else None
+    narrator = Narrator(viewer, Seating(inspect.program(saved), me))
     screen.print(plain(f"{saved.rules.title}: {counted(count, 'move')}.", "bold"))
-    for number, (game, events) in enumerate(_stages(saved, viewer)):
-        scene = Scene(game.view(viewer).to_dict())
-        lines = narration(events, known, scene, paint)
-        known = in_sight(scene)
+    for number, game in enumerate(_stages(saved)):
+        table, passages, _ = narrator.news(game)
+        lines = paint.story(passages)
         # The table is drawn at the first decision, whenever the score changes, and at the end.
         if number == count or (game.scores != drawn_at and game.seat is not None):
-            lines += table.table(scene, paint)
+            lines += board.draw(table, paint)
             drawn_at = game.scores
         heads = [f"{number}." if number and not row else "" for row in range(len(lines))]
         screen.lines([plain(h.ljust(width)) + line for h, line in zip(heads, lines, strict=True)])
-    ending = table.result(scene) if saved.is_over else plain("The game is not over.", "bold")
-    screen.lines([plain(""), *table.scores(scene, paint), *paint.wrap(ending)])
+    screen.lines([plain(""), *board.scores(table, paint), *paint.wrap(board.result(table))])

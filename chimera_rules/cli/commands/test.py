@@ -6,9 +6,10 @@ import typer
 
 from chimera_rules.cli import options
 from chimera_rules.cli.examples import outcome_data, show_failures
-from chimera_rules.cli.output import Screen, counted, plain
+from chimera_rules.cli.output import Screen, plain
 from chimera_rules.compiler.options import accept
 from chimera_rules.verify.examples import Outcome, run_examples
+from chimera_rules.wording import counted
 
 
 def command(

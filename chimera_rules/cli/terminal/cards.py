@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Set
 from itertools import groupby
 
 from rich.text import Text
 
-from chimera_rules.cli.output import counted, plain, times
+from chimera_rules.cli.output import plain
 from chimera_rules.cli.terminal.paint import Lines, Painter, across, flush_right, padded, widest
-from chimera_rules.cli.terminal.scene import Data, Zone
+from chimera_rules.table.view import Data, Zone
+from chimera_rules.wording import counted, times
 
 # Of more cards than this, less is said.
 _MOST_ANNOTATED = 8
@@ -55,8 +55,8 @@ def in_columns(zone: Zone, paint: Painter) -> Lines:
     return across([flush_right(column) for column in columns])
 
 
-def spread(zone: Zone, head: Text, paint: Painter, familiar: Set[str]) -> Lines:
-    """Every card of the zone. Outside a row, a `familiar` card is drawn without its text."""
+def spread(zone: Zone, head: Text, paint: Painter) -> Lines:
+    """Every card of the zone. Outside a row, a familiar card is drawn without its text."""
     cards = zone.cards
     if all(card.get("die") for card in cards):
         return paint.flow(_dice(cards, paint), head=head)
@@ -66,7 +66,7 @@ def spread(zone: Zone, head: Text, paint: Painter, familiar: Set[str]) -> Lines:
         few, short, long = len(cards) <= _MOST_WITH_FIGURES, [], []
         for card, alike in groupby(cards):
             name = Text.assemble(_short(card, paint), times(len([*alike])))
-            if card["name"] in familiar and not card["attached"]:
+            if card["name"] in paint.familiar and not card["attached"]:
                 short.append(name + plain(_figures(card, printed=few), "dim"))
             else:
                 long.append((Text.assemble("  ", name), card))

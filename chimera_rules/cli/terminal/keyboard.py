@@ -8,14 +8,17 @@ from collections.abc import Callable
 from rich.text import Text
 
 from chimera_rules.cli.output import Screen, plain
-from chimera_rules.cli.terminal import chance, table
-from chimera_rules.cli.terminal.menu import Menu
+from chimera_rules.cli.terminal import board
+from chimera_rules.cli.terminal.menu import MenuPainter
 from chimera_rules.cli.terminal.paint import Lines, Painter
-from chimera_rules.cli.terminal.reading import MoveReader, Reply
-from chimera_rules.cli.terminal.scene import Scene
+from chimera_rules.engine import inspect
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import CHANCE, Game
 from chimera_rules.syntax.text import compose
+from chimera_rules.table import chance
+from chimera_rules.table.menu import Menu
+from chimera_rules.table.reading import MoveReader, Reply
+from chimera_rules.table.view import TableView
 
 _LONGEST_LINE = 10_000
 _COMMANDS = {
@@ -54,28 +57,32 @@ def pause(screen: Screen, prompt: str) -> None:
 
 
 class Question:
-    """One decision, put to the player whose scene it is."""
+    """One decision, put to the player whose view it is."""
 
     def __init__(
-        self, game: Game, scene: Scene, paint: Painter, adviser: Callable[[Game], Action]
+        self, game: Game, table: TableView, paint: Painter, adviser: Callable[[Game], Action]
     ) -> None:
         self._adviser = adviser
         self._game = game
-        self._scene = scene
+        self._table = table
         self._paint = paint
-        self._menu = Menu(game.legal_actions(), scene, paint)
+        self._menu = Menu(game, table)
+        self._list = MenuPainter(self._menu, paint)
         self._reader = MoveReader(game, self._menu)
 
     def lines(self) -> Lines:
-        scene, game = self._scene, self._game
+        table, game = self._table, self._game
         if game.actor == CHANCE:
             # A list of the cards left in a pile would tell which have been dealt to others.
-            menu = [] if chance.is_draw(game) else self._menu.overview()
-            return self._paint.wrap(self._paint(chance.question(game, scene), "bold")) + menu
-        seat, prompt = scene.view["seat"], scene.reworded(scene.view["prompt"])
-        if seat != scene.viewer:
-            prompt = f"For {scene.name(seat)}: {prompt}"
-        return self._paint.wrap(self._paint(prompt, "bold")) + self._menu.overview()
+            menu = [] if inspect.pile_asked_for(game) else self._list.overview()
+            return (
+                self._paint.wrap(self._paint(chance.question(game, table.seating.names), "bold"))
+                + menu
+            )
+        seat, prompt = table.view["seat"], table.view["prompt"]
+        if seat != table.me:
+            prompt = f"For {table.name(seat)}: {prompt}"
+        return self._paint.wrap(self._paint(prompt, "bold")) + self._list.overview()
 
     def answer(self, screen: Screen) -> Action:
         while True:
@@ -91,12 +98,12 @@ class Question:
     def _reply(self, reply: Reply) -> Lines:
         paint = self._paint
         lines = paint.wrap(paint(reply.sentence, "" if reply.entries else "dark_goldenrod"))
-        lines += self._menu.listed(reply.entries)
+        lines += self._list.listed(reply.entries)
         return lines + (paint.wrap(paint(reply.advice, "dim")) if reply.advice else [])
 
     def _command(self, typed: str) -> Lines | None:
         """What a command shows. None if the text is no command, or if it starts a legal move."""
-        scene, paint, menu = self._scene, self._paint, self._menu
+        table, paint, menu = self._table, self._paint, self._menu
         word, _, rest = typed.casefold().partition(" ")
         moves = (entry.move for entry in menu.entries if entry.move.args or not rest)
         if any(word == move.name.casefold() for move in moves):
@@ -113,13 +120,13 @@ class Question:
             case "", "":
                 return self.lines()
             case "moves", "":
-                return menu.listed(menu.entries)
+                return self._list.listed(menu.entries)
             case "table" | "look", "":
-                return table.table(scene, paint) + self.lines()
+                return board.draw(table, paint) + self.lines()
             case "scores" | "score", "":
-                return table.scores(scene, paint) or [Text("This game keeps no score.")]
+                return board.scores(table, paint) or [Text("This game keeps no score.")]
             case "look", name:
-                return table.looked_at(name, scene, paint) or [
+                return board.looked_at(name, table, paint) or [
                     Text("You see nothing of that name.")
                 ]
         return None

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import re
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
@@ -9,7 +10,10 @@ from itertools import zip_longest
 from rich.text import Text
 
 from chimera_rules.cli.output import Screen, plain
+from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Ruleset
+from chimera_rules.table.narration import Passage
+from chimera_rules.table.view import is_wordy
 
 Lines = list[Text]
 
@@ -32,15 +36,21 @@ class Painter:
     def __init__(self, rules: Ruleset, screen: Screen, *, margin: int = 0) -> None:
         self._screen = screen
         self._margin = margin
-        cards = rules._build.program.cards
+        program = inspect.program(rules)
+        cards = program.cards
         self._styles = {
             card.design.label: f"bold {_SHADES.get(str(card.colour).lower(), '')}" for card in cards
         }
-        self.labels = {card.design.name: card.design.label for card in cards}
         labels = "|".join(map(re.escape, sorted(self._styles, key=len, reverse=True)))
         self._pattern = re.compile(rf"(?<!\w)(?:{labels or '(?!)'})(?!\w)")
-        # Whether cards need a line each, where a playing card needs only its name.
-        self.wordy = any(card.design.text for card in cards)
+        self.wordy = is_wordy(program)
+        self.familiar: frozenset[str] = frozenset()
+
+    def knowing(self, names: set[str]) -> Painter:
+        """The same painter, for someone who need not be told what these cards do."""
+        other = copy.copy(self)
+        other.familiar = frozenset(names)
+        return other
 
     @property
     def width(self) -> int:
@@ -62,6 +72,24 @@ class Painter:
 
     def fault(self, text: str) -> Lines:
         return self.wrap(plain(f"Not shown: {text}", "red"))
+
+    def story(self, passages: Iterable[Passage]) -> Lines:
+        return [line for passage in passages for line in self._passage(passage)]
+
+    def _passage(self, passage: Passage) -> Lines:
+        words = passage.sentences[0]
+        match passage.kind:
+            case "action":
+                return self.flow(map(self, passage.sentences))
+            case "trace":
+                return self.wrap(plain(words, "dim"), "    ")
+            case "fault":
+                return self.fault(words)
+            case "score":
+                return self.wrap(plain(words, "green"))
+        if passage.clauses:
+            return self.wrap(self(words), plain(f"[{', '.join(passage.clauses)}] ", "dim"))
+        return self.wrap(self(words), "  " * passage.minor)
 
     def flow(self, pieces: Iterable[Text], gap: str = "   ", head: Text | str = "") -> Lines:
         """Like `wrap`, but breaks between pieces where it can."""

@@ -18,8 +18,9 @@ from chimera_rules.compiler.check.coercion import (
 from chimera_rules.compiler.check.context import Located
 from chimera_rules.compiler.check.scope import BROKEN, FACE_UP, NOTHING, Scope
 from chimera_rules.compiler.types import BOOL, CARD, NUMBER, SEAT, SEATS, TEXT, UNKNOWN, Type
-from chimera_rules.diagnostics import Span, did_you_mean, listing
+from chimera_rules.diagnostics import Span, did_you_mean
 from chimera_rules.syntax import nodes as n
+from chimera_rules.wording import listing
 
 EVERYONE = t.Const(-1, NUMBER)
 NOBODY = t.Const(0, NUMBER)

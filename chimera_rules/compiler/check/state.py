@@ -13,8 +13,9 @@ from chimera_rules.compiler.check.scope import Scope
 from chimera_rules.compiler.check.tables import joined
 from chimera_rules.compiler.check.values import resting_value
 from chimera_rules.compiler.types import BOOL, CARD, CARDS, NUMBER, SEAT, SEATS, list_of
-from chimera_rules.diagnostics import Span, did_you_mean, listing
+from chimera_rules.diagnostics import Span, did_you_mean
 from chimera_rules.syntax import nodes as n
+from chimera_rules.wording import listing
 
 
 def per_word(per: n.Name | None, allowed: tuple[str, ...], context: Context) -> str | None:

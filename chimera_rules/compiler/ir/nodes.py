@@ -13,6 +13,7 @@ from typing import Any
 from attrs import define, frozen
 
 from chimera_rules.compiler.ir.operations import OPERATIONS
+from chimera_rules.compiler.types import Type
 from chimera_rules.diagnostics import Span
 
 
@@ -27,6 +28,13 @@ class Var:
 
     number: int
     cards: str | None = None
+
+
+def card_tag(type_: Type) -> str | None:
+    """The `cards` of a variable of this type."""
+    if type_.element.kind == "card":
+        return "many"
+    return "one" if type_.kind == "card" else None
 
 
 @frozen(eq=False)

@@ -15,7 +15,6 @@ from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir.program import Program, Shape, Site, Slot
 from chimera_rules.compiler.lower.fold import Folder
 from chimera_rules.compiler.lower.ranges import ANY, inside
-from chimera_rules.compiler.types import Type
 from chimera_rules.diagnostics import Span
 
 # Python compiles 20 nested blocks at most, and the emitter may add two.
@@ -98,12 +97,6 @@ class Unit:
             body = Body(self, function)
             build(body)
             function.body = tuple(body.out)
-
-
-def card_tag(type_: Type) -> str | None:
-    if type_.element.kind == "card":
-        return "many"
-    return "one" if type_.kind == "card" else None
 
 
 class Body:
@@ -190,7 +183,7 @@ class Body:
 
     def hold(self, local: t.Local, cards: str | None = None) -> ir.Var:
         """A variable for a local of a folded expression."""
-        var = self.vars[local] = self.var(cards or card_tag(local.type))
+        var = self.vars[local] = self.var(cards or ir.card_tag(local.type))
         return var
 
     def take(self, parameters: Sequence[t.Local]) -> None:

@@ -7,15 +7,15 @@ from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.ir.nodes import STATE, prim
 from chimera_rules.compiler.lower import bitset, decisions, masks
-from chimera_rules.compiler.lower.body import Body, card_tag
+from chimera_rules.compiler.lower.body import Body
 from chimera_rules.compiler.lower.places import zone_of
 from chimera_rules.compiler.types import CARD
 from chimera_rules.diagnostics import Span, error
 
 
 def random(b: Body, expr: t.Op) -> ir.Expr:
-    source, tag = expr.args[0], card_tag(expr.type)
-    items = b.atom(masks.any_order(b, source), card_tag(source.type))
+    source, tag = expr.args[0], ir.card_tag(expr.type)
+    items = b.atom(masks.any_order(b, source), ir.card_tag(source.type))
     slot = p.Slot(expr.type.certain.widened, b.ranges.of_items(source))
     if not b.program.manual:
         site = b.unit.site(expr.span, "random", template=p.Template((), (slot.type,)))

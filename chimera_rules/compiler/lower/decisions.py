@@ -9,7 +9,7 @@ from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.ir.nodes import STATE, prim
 from chimera_rules.compiler.lower import legality, masks, routines
-from chimera_rules.compiler.lower.body import Body, card_tag
+from chimera_rules.compiler.lower.body import Body
 from chimera_rules.compiler.types import SEAT
 from chimera_rules.diagnostics import Span
 
@@ -54,7 +54,7 @@ def _actor(b: Body, seat: ir.Expr, span: Span) -> ir.Expr:
 
 def _shown(b: Body, prompt: t.Sentence | None) -> tuple[ir.Expr, ...]:
     shown = prompt.values if prompt else ()
-    return tuple(b.temp(b.lowered(value), card_tag(value.type)) for value in shown)
+    return tuple(b.temp(b.lowered(value), ir.card_tag(value.type)) for value in shown)
 
 
 def ask(b: Body, statement: t.Ask) -> None:
@@ -100,7 +100,7 @@ def ask(b: Body, statement: t.Ask) -> None:
 def choose(b: Body, statement: t.Choose) -> None:
     span, source = statement.span, b.fold(statement.source)
     seat = b.temp(b.lowered(statement.seat))
-    items = b.temp(masks.any_order(b, source), card_tag(source.type))
+    items = b.temp(masks.any_order(b, source), ir.card_tag(source.type))
     slot = p.Slot(
         statement.source.type.element.widened, legality.move_numbers(b.ranges.of_items(source))
     )

@@ -9,7 +9,7 @@ from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir.nodes import prim
 from chimera_rules.compiler.lower import bitset, masks, tabulate
-from chimera_rules.compiler.lower.body import Body, card_tag
+from chimera_rules.compiler.lower.body import Body
 from chimera_rules.compiler.lower.lists import Gathering
 from chimera_rules.limits import LARGEST, SMALLEST
 
@@ -25,7 +25,7 @@ def query(b: Body, expr: t.Query) -> ir.Expr:
         return prim("not", prim("not", found))
     if expr.kind in ("some", "first"):
         some = expr.kind == "some"
-        result = b.temp(ir.Const(False if some else None), card_tag(expr.type))
+        result = b.temp(ir.Const(False if some else None), ir.card_tag(expr.type))
         with _matches(b, expr) as item:
             b.emit(ir.Set(result, ir.Const(True) if some else item))
             b.emit(ir.Break())
@@ -39,7 +39,7 @@ def query(b: Body, expr: t.Query) -> ir.Expr:
             found = _value(b, expr, key, item)
             b.emit(ir.Set(result, b.checked(prim("add", result, found), expr)))
         return result
-    gathered = Gathering(b, b.ranges.length(expr.source), card_tag(expr.type))
+    gathered = Gathering(b, b.ranges.length(expr.source), ir.card_tag(expr.type))
     with _matches(b, expr) as item:
         found = item if expr.value is None else _value(b, expr, key, item)
         gathered.add(prim("tuple", found, item) if expr.kind == "sorted" else found)
@@ -103,7 +103,7 @@ def _best(b: Body, expr: t.Query) -> ir.Expr:
     key, (low, high) = _key(b, expr), b.ranges.of(expr.value)
     worst = low - 1 if expr.kind == "highest" else high + 1
     beatable = SMALLEST <= worst <= LARGEST
-    result = b.temp(ir.Const(None), card_tag(expr.type))
+    result = b.temp(ir.Const(None), ir.card_tag(expr.type))
     best = b.temp(ir.Const(worst if beatable else None))
     with _matches(b, expr) as item:
         found = b.atom(_value(b, expr, key, item))

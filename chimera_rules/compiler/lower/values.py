@@ -10,7 +10,7 @@ from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.ir.nodes import STATE, prim
 from chimera_rules.compiler.lower import bitset, chance, legality, masks, queries, routines
-from chimera_rules.compiler.lower.body import Body, card_tag
+from chimera_rules.compiler.lower.body import Body
 from chimera_rules.compiler.lower.lists import gone_through, may_be_long
 from chimera_rules.compiler.lower.places import address, home, offset, zone_of
 from chimera_rules.compiler.lower.ranges import ARITHMETIC, case_rows
@@ -72,7 +72,7 @@ def choose(
 
 def _if(b: Body, expr: t.Op) -> ir.Expr:
     test, then, other = expr.args
-    tag = card_tag(expr.type)
+    tag = ir.card_tag(expr.type)
     match test:
         case t.Op(op="eq", args=(t.Op() | t.Query() as subject, t.Const(value=None))):
             return _unless_none(b, subject, then, other, tag)
@@ -87,7 +87,7 @@ def _unless_none(b: Body, subject: t.Expr, then: t.Expr, other: t.Expr, tag: str
             listed = _front(b, items)
             missing, found = prim("not", listed), prim("at", listed, 0)
         case _:
-            found = b.atom(value(b, subject), card_tag(subject.type))
+            found = b.atom(value(b, subject), ir.card_tag(subject.type))
             missing = prim("eq", found, None)
 
     def present() -> ir.Expr:

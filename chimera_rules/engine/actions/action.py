@@ -9,7 +9,18 @@ from typing import Any
 class Action(str):
     """A move. It is a string, equal to its own canonical text, such as "play QS"."""
 
-    __slots__ = ("_args", "_id", "_kind", "_label", "_name", "_probability", "_value", "_values")
+    __slots__ = (
+        "_args",
+        "_id",
+        "_kind",
+        "_label",
+        "_meaning",
+        "_name",
+        "_probability",
+        "_shown",
+        "_value",
+        "_values",
+    )
 
     _args: tuple[Any, ...]
     _id: int
@@ -20,6 +31,9 @@ class Action(str):
     # What compiled code reads: the number of its shape, and the true arguments.
     _kind: int
     _values: tuple[Any, ...]
+    # What its label is made from.
+    _shown: tuple[Any, ...]
+    _meaning: Any
 
     @property
     def name(self) -> str:

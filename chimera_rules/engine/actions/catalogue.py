@@ -1,21 +1,18 @@
-"""How moves are written and numbered."""
+"""Numbers each move, and makes its Action."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
 from itertools import accumulate
 from math import comb, log2, prod
 from typing import Any
 
-from chimera_rules.backends.python.formatter import HIDDEN, Formatter
+from chimera_rules.backends.python.formatter import Formatter
 from chimera_rules.backends.python.memo import Memo
 from chimera_rules.backends.python.moves import CardRef, Move
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import error
 from chimera_rules.engine.actions.action import Action
-
-# A move's text, as parts in order. Each part is a list of phrases that may come in any order.
-Parts = list[list[str]]
+from chimera_rules.engine.actions.notation import Notation
 
 _BITS_A_DIGIT = log2(10)
 
@@ -24,6 +21,7 @@ class Catalogue:
     def __init__(self, program: p.Program) -> None:
         self._program = program
         self._words = Formatter(program)
+        self.notation = Notation(self._words)
         self._fewer = Memo(_sets_by_size)
         self._sizes = [[self._size(s, i) for i in range(len(s.slots))] for s in program.shapes]
         # Manual chance adds shapes and may meet the others in another order, yet keeps their ids.
@@ -97,77 +95,14 @@ class Catalogue:
             raise error("range", title, shape.span, hint)
         return int(value - low + slot.type.optional)
 
-    def card_word(self, pick: CardRef, *, pretty: bool = False) -> str:
-        hidden = pick.number >= len(self._program.cards)
-        design = None if hidden else self._program.cards[pick.number].design
-        if pretty:
-            name = design.label if design else "hidden card" if pick.note else HIDDEN
-            return f"{name} ({pick.note})" if pick.note else name
-        name = design.name if design else HIDDEN
-        return (
-            f"{name}/{pick.ordinal}" if pick.ordinal > 1 or (hidden and pick.ordinal > 0) else name
-        )
-
-    def parts(self, shape: p.Shape, shown: Sequence[Any], *, pretty: bool = False) -> Parts:
-        """Everything after the move's name."""
-        action = shape.action
-
-        def phrases(position: int) -> list[str]:
-            slot, value = shape.slots[position], shown[position]
-            if slot.size:
-                return [self.card_word(pick, pretty=pretty) for pick in value]
-            if isinstance(value, CardRef):
-                return [self.card_word(value, pretty=pretty)]
-            return [self._words.word(value, slot.type, pretty=pretty)]
-
-        if action and action.faces:
-            if action.faces != "either":
-                return [phrases(0)]
-            faces = ("up" if pick in shown[1] else "down" for pick in shown[0])
-            return [[f"{card} {face}" for card, face in zip(phrases(0), faces, strict=True)]]
-        if action and action.written is not None:
-            return _filled(action.written, phrases, shape)
-        return [phrases(position) for position in range(len(shape.slots))]
-
-    def text(
-        self, shape: p.Shape, shown: Sequence[Any], meaning: Any = None, *, pretty: bool = False
-    ) -> str:
-        action = shape.action
-        if pretty and action and action.label is not None:
-            plain = p.Shape(shape.name, shape.span, shape.slots)
-            words = [" ".join(part) for part in self.parts(plain, shown, pretty=True)]
-            text = "".join(words[part] if isinstance(part, int) else part for part in action.label)
-            # Moves that a label does not tell apart could not be chosen between.
-            if unnamed := [w for n, w in enumerate(words) if w and n not in action.label]:
-                text = f"{text.rstrip('.')}: {' '.join(unnamed)}"
-        else:
-            name = shape.name.replace("_", " ") if pretty else shape.name
-            text = " ".join(
-                [name, *(word for part in self.parts(shape, shown, pretty=pretty) for word in part)]
-            )
-        if pretty and action and action.means and meaning is not None:
-            return f"{text} = {self._words.word(meaning, action.means.type, pretty=True)}"
-        return text
-
-    def args(self, shape: p.Shape, shown: Sequence[Any]) -> tuple[Any, ...]:
-        def plain(value: Any, slot: p.Slot) -> Any:
-            if slot.size:
-                return tuple(map(self.card_word, value))
-            return (
-                self.card_word(value)
-                if isinstance(value, CardRef)
-                else self._words.plain(value, slot.type)
-            )
-
-        return tuple(plain(value, slot) for value, slot in zip(shown, shape.slots, strict=True))
-
     def _action(self, move: Move) -> Action:
         shape = self._program.shapes[move.shape]
         self.made += 1
-        action = Action(self.text(shape, move.shown))
+        action = Action(self.notation.text(shape, move.shown))
         action._name, action._kind, action._values = shape.name, move.shape, move.values
-        action._args = self.args(shape, move.shown)
-        action._label = self.text(shape, move.shown, move.meaning, pretty=True)
+        action._args = self.notation.args(shape, move.shown)
+        action._shown, action._meaning = move.shown, move.meaning
+        action._label = str(self.notation.label(shape, move.shown, move.meaning))
         action._id, action._probability = self._id(move), move.probability
         means = shape.action and shape.action.means
         action._value = self._words.plain(move.meaning, means.type) if means else None
@@ -186,21 +121,3 @@ def _room_for(action: Action) -> int:
 
 def _is_faces(shape: p.Shape, position: int) -> bool:
     return position == 1 and bool(shape.action and shape.action.faces)
-
-
-def _filled(
-    written: Sequence[str | int], phrases: Callable[[int], list[str]], shape: p.Shape
-) -> Parts:
-    """A move's own way of being written. Words that lead up to an empty set are left out."""
-    parts: Parts = []
-    text, before = "", ""
-    for piece in written:
-        if isinstance(piece, str):
-            text, before = text + piece, text
-        elif shape.slots[piece].size:
-            parts += [[word] for word in (text if phrases(piece) else before).split()]
-            parts.append(phrases(piece))
-            text = ""
-        else:
-            text += phrases(piece)[0]
-    return parts + [[word] for word in text.split()]

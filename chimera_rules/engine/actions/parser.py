@@ -6,7 +6,7 @@ import re
 from collections import Counter
 
 from chimera_rules.compiler.ir import program as p
-from chimera_rules.engine.actions.catalogue import Parts
+from chimera_rules.engine.actions.notation import Parts
 from chimera_rules.syntax.text import compose
 
 _LONGEST_MOVE = 2_000

@@ -9,20 +9,14 @@ from chimera_rules.backends.python.observer import Observer
 from chimera_rules.backends.python.state import State, cards_of
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.types import CARDS
-from chimera_rules.diagnostics import (
-    Diagnostic,
-    IllegalAction,
-    RulesError,
-    Span,
-    did_you_mean,
-    listing,
-)
+from chimera_rules.diagnostics import Diagnostic, IllegalAction, RulesError, Span, did_you_mean
 from chimera_rules.engine.actions.action import Action
-from chimera_rules.engine.actions.catalogue import Parts
+from chimera_rules.engine.actions.notation import Parts
 from chimera_rules.engine.actions.parser import MoveParser
 from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.views.recorder import named_cards
 from chimera_rules.engine.views.tracer import how_many
+from chimera_rules.wording import listing
 
 Values = tuple[Any, ...]
 Stages = list[tuple[int | None, list[Values]]]
@@ -132,7 +126,7 @@ def _among(typed: list[str], number: int, state: State, machine: Machine) -> Act
             shown = list(runtime.described(spare, number, seat, candidates))
         except RulesError:
             return {}
-        parts = (runtime.catalogue.parts(shape, each) for each in shown)
+        parts = (runtime.catalogue.notation.parts(shape, each) for each in shown)
         return dict(zip(candidates, parts, strict=True))
 
     words, own = typed[1:], [move for move in legal if move._kind == number]

@@ -11,7 +11,7 @@ from chimera_rules.backends.python.state import State, cards_of
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir import program as p
-from chimera_rules.compiler.lower.body import card_tag
+from chimera_rules.compiler.ir.nodes import card_tag
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.machine import Machine
 

@@ -7,15 +7,17 @@ from typing import Any, NamedTuple
 
 from attrs import field, frozen
 
-from chimera_rules.backends.python.formatter import HIDDEN, Formatter, title
+from chimera_rules.backends.python.formatter import HIDDEN, Formatter, Names
 from chimera_rules.backends.python.moves import CardRef
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.types import CARDS
-from chimera_rules.diagnostics import Diagnostic, listing
+from chimera_rules.diagnostics import Diagnostic
+from chimera_rules.engine.actions.notation import Notation
 from chimera_rules.engine.machine import Runtime
 from chimera_rules.engine.views.evaluator import fault_text
 from chimera_rules.engine.views.viewpoint import Viewpoint
+from chimera_rules.wording import listing, title
 
 
 @frozen
@@ -54,6 +56,21 @@ def events(records: Sequence[Record], pov: Viewpoint, runtime: Runtime) -> Itera
             yield getattr(reader, record.kind)(*record.data)
 
 
+def captions(
+    records: Sequence[Record], pov: Viewpoint, runtime: Runtime, names: Names
+) -> Iterator[dict[str, Any]]:
+    """Events as a table tells them: no `text`, a `label` with its names, and the label's parts.
+
+    A trace is told to anyone.
+    """
+    for record in records:
+        if record.kind == "trace" or pov.among(record.audience):
+            reader = _Reader(record, pov, runtime, names)
+            found = getattr(reader, record.kind)(*record.data).to_dict()
+            del found["text"]
+            yield {**found, **reader.parts}
+
+
 def cards_seen(records: Sequence[Record], pov: Viewpoint) -> set[int]:
     told = (record for record in records if pov.among(record.audience))
     return {card for record in told for card, to in record.cards.items() if pov.among(to)}
@@ -62,16 +79,23 @@ def cards_seen(records: Sequence[Record], pov: Viewpoint) -> set[int]:
 class _Reader:
     """Has a method for each kind of record."""
 
-    def __init__(self, record: Record, pov: Viewpoint, runtime: Runtime) -> None:
+    def __init__(
+        self, record: Record, pov: Viewpoint, runtime: Runtime, names: Names | None = None
+    ) -> None:
         self._record = record
         self._pov = pov
         self._program = runtime.program
-        self._catalogue = runtime.catalogue
         self._unseen = sum(1 << card for card, seen in record.cards.items() if not pov.among(seen))
-        self._words = Formatter(runtime.program, self._unseen)
+        self._words = Formatter(runtime.program, self._unseen, names)
+        self._notation = Notation(Formatter(runtime.program, names=names))
+        self.parts: dict[str, Any] = {}
 
     def _event(self, lines: Sequence[str], /, **details: Any) -> Event:
         return Event(self._record.kind, lines[0], lines[-1], details)
+
+    def _mention(self) -> None:
+        cards, seen = self._program.cards, cards_seen([self._record], self._pov)
+        self.parts["mentions"] = sorted({cards[card].design.name for card in seen})
 
     def _pick(self, card: int | None) -> CardRef | None:
         if card is None:
@@ -83,9 +107,9 @@ class _Reader:
         shape = self._program.shapes[kind]
         who = "Chance" if seat is None else self._words.seat(seat)
         if shape.action and shape.action.secret and not self._pov.among(insiders):
-            return self._event(
-                [f"{who}: {shape.name} {HIDDEN}"], seat=seat, name=shape.name, args=None
-            )
+            move = self.parts["move"] = f"{shape.name} {HIDDEN}"
+            return self._event([f"{who}: {move}"], seat=seat, name=shape.name, args=None)
+        self._mention()
         shown = [
             sorted(filter(None, map(self._pick, value)))
             if slot.size
@@ -99,11 +123,9 @@ class _Reader:
             laid = sorted((self._pick(card), card not in values[1]) for card in values[0])
             marked = [(pick._replace(ordinal=-down), down) for pick, down in laid if pick]
             shown = [[pick for pick, _ in marked], [pick for pick, down in marked if not down]]
-        lines = [
-            f"{who}: {self._catalogue.text(shape, shown, pretty=pretty)}"
-            for pretty in (False, True)
-        ]
-        args = [list(a) if isinstance(a, tuple) else a for a in self._catalogue.args(shape, shown)]
+        move = self.parts["move"] = str(self._notation.label(shape, shown))
+        lines = [f"{who}: {self._notation.text(shape, shown)}", f"{who}: {move}"]
+        args = [list(a) if isinstance(a, tuple) else a for a in self._notation.args(shape, shown)]
         return self._event(lines, seat=seat, name=shape.name, args=args)
 
     def _named(self, cards: Sequence[int]) -> list[str]:
@@ -117,19 +139,22 @@ class _Reader:
     def move(self, cards: tuple[int, ...], source: int | None, target: int) -> Event:
         places = self._program.places
         start, end = source and str(places[source]), str(places[target])
-        lines = [
-            f"{phrase} from {start or 'outside the game'} to {end}" for phrase in self._named(cards)
-        ]
+        zone = self._words.zone
+        way = f"from {zone(source) if source else 'outside the game'} to {zone(target)}"
+        lines = [f"{phrase} {way}" for phrase in self._named(cards)]
         return self._event(lines, cards=self._words.plain(cards, CARDS), source=start, target=end)
 
     def turn(self, cards: tuple[int, ...], zone: int, up: bool) -> Event:
         where, way = str(self._program.places[zone]), "up" if up else "down"
-        lines = [f"{phrase} turned face {way} in {where}" for phrase in self._named(cards)]
+        lines = [
+            f"{phrase} turned face {way} in {self._words.zone(zone)}"
+            for phrase in self._named(cards)
+        ]
         return self._event(lines, cards=self._words.plain(cards, CARDS), zone=where, up=up)
 
     def shuffle(self, zone: int) -> Event:
         where = str(self._program.places[zone])
-        return self._event([f"{where} is shuffled"], zone=where)
+        return self._event([f"{self._words.zone(zone)} is shuffled"], zone=where)
 
     def _sentence(self, site: p.Site, values: tuple[Any, ...]) -> list[str]:
         assert site.template is not None
@@ -138,6 +163,7 @@ class _Reader:
         ]
 
     def say(self, site: p.Site, values: tuple[Any, ...]) -> Event:
+        self._mention()
         return self._event(self._sentence(site, values), clauses=list(site.clauses))
 
     def show(
@@ -147,11 +173,13 @@ class _Reader:
         site: p.Site | None,
         values: tuple[Any, ...] | None,
     ) -> Event:
+        self._mention()
         where = [str(self._program.places[zone]) for zone in zones]
         if site and site.template and values is not None:
             lines = self._sentence(site, values)
         else:
-            lines = [f"{phrase} shown in {listing(where, 'and')}" for phrase in self._named(cards)]
+            named = listing(map(self._words.zone, zones), "and")
+            lines = [f"{phrase} shown in {named}" for phrase in self._named(cards)]
         clauses = list(site.clauses) if site else []
         return self._event(
             lines, cards=self._words.plain(cards, CARDS), zones=where, clauses=clauses
@@ -161,15 +189,16 @@ class _Reader:
         variable, index, words = place.holder, place.index, self._words
         assert isinstance(variable, t.Variable)
         name, label = str(place), title(variable.name, variable.label)
+        worded = words.prose(value, variable.type, pretty=True)
+        self.parts = {"variable": variable.name, "title": label, "words": worded, "card": None}
+        self.parts["type"] = variable.type.kind
         if index is not None and variable.per == "card":
             design = self._program.cards[index].design
+            self.parts["card"] = design.name
             name, label = f"{design.name}.{variable.name}", f"{design.label}, {label}"
         elif index is not None:
             label = f"{words.seat(index)}, {label}"
-        lines = [
-            f"{name} = {words.word(value, variable.type)}",
-            f"{label}: {words.prose(value, variable.type, pretty=True)}",
-        ]
+        lines = [f"{name} = {words.word(value, variable.type)}", f"{label}: {worded}"]
         return self._event(lines, name=name, value=words.plain(value, variable.type))
 
     def score(self, seat: int, earned: tuple[tuple[t.Formula, int], ...]) -> Event:

@@ -6,16 +6,17 @@ import json
 from itertools import groupby
 from typing import Any
 
-from chimera_rules.backends.python.formatter import Formatter, title
+from chimera_rules.backends.python.formatter import Formatter, Names
 from chimera_rules.backends.python.runtime.sight import EVERYONE
 from chimera_rules.backends.python.state import State
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.types import Type
-from chimera_rules.diagnostics import Diagnostic, RulesError, Span, listing
+from chimera_rules.diagnostics import Diagnostic, RulesError, Span
 from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.views.evaluator import SafeEvaluator, fault_text
 from chimera_rules.engine.views.viewpoint import REFEREE, Viewer, Viewpoint
+from chimera_rules.wording import listing, title
 
 Data = dict[str, Any]
 
@@ -32,22 +33,28 @@ def winners(state: State, machine: Machine) -> tuple[int, ...]:
     return tuple(seat for seat in range(machine.program.players) if seat in seats)
 
 
-def prompt(state: State, machine: Machine, sight: SafeEvaluator | None = None) -> str | None:
+def pile_asked_for(state: State, machine: Machine) -> int | None:
+    """Under manual chance, the address of the zone from which a card is to be named now."""
+    site = machine.site(state)
+    return state[p.FRAME][3] if site and site.offer and site.kind == "chance" else None
+
+
+def prompt(
+    state: State, machine: Machine, sight: SafeEvaluator | None = None, names: Names | None = None
+) -> str | None:
     """What is being asked, as the player who decides sees it."""
     site, program = machine.site(state), machine.program
     if site is None or site.offer is None:
         return None
-    kept = state[p.FRAME][2:]
+    if pile := pile_asked_for(state, machine):
+        return f"Which card comes from {Formatter(program, names=names).zone(pile)}?"
     if site.kind == "chance":
-        zone = kept[1]
-        return (
-            f"Which card comes from {program.places[zone]}?" if zone else "What does chance give?"
-        )
+        return "What does chance give?"
     if site.template is not None:
         sight = sight or SafeEvaluator(machine.runtime.sight)
         pov = 1 << state[p.SEAT] | 1 << state[p.ACTOR]
-        words = Formatter(program, sight.unseen(state, pov.__and__))
-        shown = kept[len(site.offer.parameters) :][: len(site.template.types)]
+        words = Formatter(program, sight.unseen(state, pov.__and__), names)
+        shown = state[p.FRAME][2 + len(site.offer.parameters) :][: len(site.template.types)]
         try:
             words.size(shown, site.template.types, site.span)
             return words.sentence(site.template, shown, pretty=True)
@@ -57,21 +64,23 @@ def prompt(state: State, machine: Machine, sight: SafeEvaluator | None = None) -
     return f"{title(verbs, None)}."
 
 
-def arrangement(state: State, machine: Machine, viewer: Viewer) -> dict[str, list[int]]:
+def arrangement(
+    state: State, machine: Machine, viewer: Viewer, names: Names | None
+) -> dict[str, list[int]]:
     """The cards of each zone, in the order in which the viewer's view lists them."""
-    table = _Table(state, machine, Viewpoint(viewer, machine.program))
+    table = _ViewBuilder(state, machine, Viewpoint(viewer, machine.program), names)
     return {str(zone): table.arranged(zone) for zone in machine.runtime.sight.zones}
 
 
 def printed_cards(state: State, machine: Machine) -> list[Data]:
     """Every card in the game, as the referee's view would describe it."""
-    table = _Table(state, machine, Viewpoint(REFEREE, machine.program))
+    table = _ViewBuilder(state, machine, Viewpoint(REFEREE, machine.program))
     return [table.card(n) for n, card in enumerate(machine.program.cards) if card.home]
 
 
 def view_faults(state: State, machine: Machine) -> list[Diagnostic]:
     """What goes wrong in drawing the whole table."""
-    table = _Table(state, machine, Viewpoint(REFEREE, machine.program))
+    table = _ViewBuilder(state, machine, Viewpoint(REFEREE, machine.program))
     table.data()
     return list(table.faults.values())
 
@@ -79,8 +88,10 @@ def view_faults(state: State, machine: Machine) -> list[Diagnostic]:
 class View:
     """A snapshot. It holds only what its viewer may know."""
 
-    def __init__(self, state: State, machine: Machine, viewer: Viewer) -> None:
-        data = _Table(state, machine, Viewpoint(viewer, machine.program)).data()
+    def __init__(
+        self, state: State, machine: Machine, viewer: Viewer, names: Names | None = None
+    ) -> None:
+        data = _ViewBuilder(state, machine, Viewpoint(viewer, machine.program), names).data()
         self._faults = tuple(data.get("faults", ()))
         self._json = json.dumps(data)
 
@@ -101,8 +112,11 @@ class View:
         return hash(self._json)
 
 
-class _Table:
-    def __init__(self, state: State, machine: Machine, pov: Viewpoint) -> None:
+class _ViewBuilder:
+    def __init__(
+        self, state: State, machine: Machine, pov: Viewpoint, names: Names | None = None
+    ) -> None:
+        self._names = names
         self._state = state
         self._machine = machine
         self._program = machine.program
@@ -113,7 +127,7 @@ class _Table:
         self._displays = SafeEvaluator(machine.runtime.sight, report=self._faulted)
         self._room = machine.program.limits.view_size
         self._unseen = self._sight.unseen(state, pov.among)
-        self._words = Formatter(machine.program, self._unseen)
+        self._words = Formatter(machine.program, self._unseen, names)
         self._carried = [
             v for v in self._program.game.variables if v.per == "card" and not v.private
         ]
@@ -186,7 +200,7 @@ class _Table:
             "actor": actor,
             "seat": state[p.SEAT],
             "over": state[p.OVER],
-            "prompt": prompt(state, self._machine, self._sight) if asked else None,
+            "prompt": prompt(state, self._machine, self._sight, self._names) if asked else None,
             "seats": [self._seat(seat) for seat in range(program.seats)],
             "vars": {str(x): self._words.plain(value, v.type) for x, v, value in variables},
             "zones": {

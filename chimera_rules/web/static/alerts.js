@@ -13,10 +13,10 @@ const CIRCUMSTANCES = {
   seed: "The deal comes from a chosen seed.",
   rules: "The rules were changed during the game.",
 };
-const MOST_SLIPS = 5;
+const MOST_OMISSIONS = 5;
 
 export class Alerts {
-  root = h("div.alerts", {}, ["secrets", "stopped", "slips", "notices"].map((part) => (this[part] = h("div"))));
+  root = h("div.alerts", {}, ["secrets", "stopped", "omissions", "notices"].map((part) => (this[part] = h("div"))));
 
   // `shared` is whether there is anyone from whom the people here could keep a secret.
   constructor(shared) {
@@ -34,9 +34,9 @@ export class Alerts {
   }
 
   // Faults in what the rules say or show, which do not stop the game.
-  showSlips(texts) {
-    const slips = [...new Set(texts)].slice(0, MOST_SLIPS).map((text) => ({ text }));
-    update(this.slips, problemList("The game goes on, but something could not be shown.", slips));
+  showOmissions(texts) {
+    const omissions = [...new Set(texts)].slice(0, MOST_OMISSIONS).map((text) => ({ text }));
+    update(this.omissions, problemList("The game goes on, but something could not be shown.", omissions));
   }
 }
 

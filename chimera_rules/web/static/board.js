@@ -1,29 +1,29 @@
 // Draws the table: the seats round its edge, and what they share in the middle.
 
-import { fill, h } from "./dom.js";
+import { fill, h, suited } from "./dom.js";
 import { drawZone } from "./zones.js";
 
 const MOST_A_SIDE = 2;
 
 // `said` has each seat's latest move, where the cards themselves do not show it.
-export function drawBoard(felt, scene, choice, { opened, said }) {
-  const draw = (zones) => zones.filter((zone) => zone.cards.length).map((zone) => drawZone(zone, scene, choice, opened));
-  const at = (seat) => scene.zones.filter((zone) => zone.seat === seat);
+export function drawBoard(felt, table, choice, { opened, said }) {
+  const draw = (zones) => zones.filter((zone) => zone.cards.length).map((zone) => drawZone(zone, table, choice, opened));
+  const at = (seat) => table.zones.filter((zone) => zone.seat === seat);
   const rows = (seat) => at(seat).filter((zone) => zone.order === "row");
   const rest = (seat) => at(seat).filter((zone) => zone.order !== "row");
   // Rows of cards with text face each other, each on a line of its own.
   const lines = (seat) => [rows(seat).map((row, n) => [n > 0 && h("div.break"), draw([row])]), draw(rest(seat))];
-  const zones = (seat) => (scene.wordy ? lines(seat) : draw(at(seat)));
+  const zones = (seat) => (table.wordy ? lines(seat) : draw(at(seat)));
   // A shared row keeps the middle to itself, so that it stays still as other zones come and go.
-  const [middle, corner] = rows(null).length && !scene.wordy ? [rows(null), rest(null)] : [at(null), []];
-  const seats = scene.view.seats.map((_, seat) => seat).sort((a, b) => scene.around(a) - scene.around(b));
-  const [own, ...others] = seats.map((seat) => drawSeat(seat, scene, zones(seat), said.get(seat)));
-  const aSide = scene.wordy ? 0 : Math.min(MOST_A_SIDE, Math.floor(others.length / 2));
+  const [middle, corner] = rows(null).length && !table.wordy ? [rows(null), rest(null)] : [at(null), []];
+  const seats = table.view.seats.map((_, seat) => seat).sort((a, b) => table.around(a) - table.around(b));
+  const [own, ...others] = seats.map((seat) => drawSeat(seat, table, zones(seat), said.get(seat)));
+  const aSide = table.wordy ? 0 : Math.min(MOST_A_SIDE, Math.floor(others.length / 2));
   const [left, right] = [others.splice(0, aSide), others.splice(others.length - aSide)];
-  felt.className = `felt ${scene.wordy ? "wordy" : ""}`;
+  felt.className = `felt ${table.wordy ? "wordy" : ""}`;
   fill(
     felt,
-    h("div.facts.shared", {}, scene.facts(null).map((fact) => drawFact(fact, scene))),
+    h("div.facts.shared", {}, table.facts.map(drawFact)),
     h("div.side.left", {}, left),
     h("div.side.top", {}, others),
     h("div.side.right", {}, right),
@@ -33,23 +33,23 @@ export function drawBoard(felt, scene, choice, { opened, said }) {
   );
 }
 
-function drawSeat(seat, scene, zones, said) {
-  const [role, score] = [scene.role(seat), scene.score(seat)];
-  const turn = scene.view.seat === seat;
+function drawSeat(seat, table, zones, said) {
+  const { role, score, facts } = table.seats[seat];
+  const turn = table.view.seat === seat;
   return h(
     `section.seat.${turn ? "turn" : ""}`,
-    { "aria-label": scene.name(seat), "aria-current": turn && "true" },
+    { "aria-label": table.name(seat), "aria-current": turn && "true" },
     h("header", {},
-      h("h2", {}, scene.name(seat)),
+      h("h2", {}, table.name(seat)),
       role && h("span.role", {}, role),
-      said && h("span.said", {}, scene.words(said))),
+      said && h("span.said", {}, suited(said))),
     h("div.facts", {},
-      score !== null && drawFact({ label: "Score", text: String(score) }, scene),
-      scene.facts(seat).map((fact) => drawFact(fact, scene))),
+      score !== null && drawFact({ label: "Score", text: String(score) }),
+      facts.map(drawFact)),
     h("div.zones", {}, zones),
   );
 }
 
-function drawFact({ label, text }, scene) {
-  return h("span.fact", {}, `${label} `, h("b", {}, scene.words(text)));
+function drawFact({ label, text }) {
+  return h("span.fact", {}, `${label} `, h("b", {}, suited(text)));
 }

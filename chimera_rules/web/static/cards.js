@@ -1,13 +1,13 @@
 // Draws one card or die.
 
-import { h } from "./dom.js";
+import { h, suited } from "./dom.js";
 
 const COLOURS = ["red", "green", "yellow", "orange", "blue", "purple", "magenta", "cyan"];
 const LONGEST_INDEX = 4;
 
 // `choice` says which cards can be clicked. `copies` are cards that this one stands for too.
-export function drawCard(card, scene, choice, copies = [card]) {
-  const [kind, face] = faceOf(card, scene);
+export function drawCard(card, table, choice, copies = [card]) {
+  const [kind, face] = faceOf(card, table);
   const { state, reason, onclick } = choice.of(copies);
   const colour = COLOURS.find((name) => name === card.colour?.toLowerCase());
   const spoken = [description(card), copies.length > 1 && `${copies.length} copies`].filter(Boolean).join(", ");
@@ -28,7 +28,7 @@ export function drawCard(card, scene, choice, copies = [card]) {
     copies.length > 1 && h("span.count", {}, `×${copies.length}`),
   );
   if (!card.attached.length) return element;
-  const attached = card.attached.map((other) => drawCard(other, scene, choice));
+  const attached = card.attached.map((other) => drawCard(other, table, choice));
   return h("div.host", {}, element, h("div.attached", {}, attached));
 }
 
@@ -36,18 +36,18 @@ export function cardBack(card) {
   return h("div.card.back", { "aria-hidden": "true" }, backOf(card));
 }
 
-export function cardFace(card, scene) {
-  const [kind, face] = faceOf(card, scene);
+export function cardFace(card, table) {
+  const [kind, face] = faceOf(card, table);
   const colour = COLOURS.find((name) => name === card.colour?.toLowerCase());
   return h(`div.${kind}.${colour ?? ""}`, { "aria-hidden": "true" }, face);
 }
 
-function faceOf(card, scene) {
+function faceOf(card, table) {
   if (card.name === null) return ["card.back", backOf(card)];
   if (card.die) return ["die", dieFace(card)];
   const index = [...card.label];
-  if (card.text || scene.wordy || index.length > LONGEST_INDEX) return ["card.tile", tile(card, scene)];
-  return ["card", playingFace(card, index, scene)];
+  if (card.text || table.wordy || index.length > LONGEST_INDEX) return ["card.tile", tile(card)];
+  return ["card", playingFace(card, index, table)];
 }
 
 function backOf(card) {
@@ -55,11 +55,11 @@ function backOf(card) {
 }
 
 // A label such as "10♥" is a rank and a pip. Without a pip, the card's first named trait is spelt out.
-function playingFace(card, index, scene) {
+function playingFace(card, index, table) {
   const pip = /[^\p{L}\p{N}]/u.test(index.at(-1)) ? index.pop() : null;
   const word = !pip && Object.values(card.traits).find((value) => typeof value === "string");
   const letter = word && index.length > 1 && index.pop();
-  const notes = card.facts.filter((fact) => fact.value !== scene.seatOf(card));
+  const notes = card.facts.filter((fact) => fact !== table.seatFact(card));
   return [
     h("span.index", {}, h("b", {}, index.join("")), pip && h("span", {}, pip)),
     word && h("span.word", {}, word),
@@ -74,9 +74,9 @@ function dieFace(card) {
 }
 
 // What is printed on the card is listed. What has happened to it lies on top, as tokens.
-function tile(card, scene) {
+function tile(card) {
   const printed = (fact) => Object.hasOwn(card.traits, fact.name);
-  const figure = (fact) => [fact.label, fact.value !== true && [" ", h("b", {}, scene.words(fact.text))]];
+  const figure = (fact) => [fact.label, fact.value !== true && [" ", h("b", {}, suited(fact.text))]];
   const tokens = card.facts.filter((fact) => !printed(fact));
   return [
     h("span.title", {}, card.label),

@@ -1,6 +1,6 @@
 // Builds a move from clicks on cards. It knows moves only by the cards that they name.
 
-import { spotKey } from "./scene.js";
+import { spotKey } from "./table.js";
 
 const NO_OFFER = { prompt: null, actions: [], picked: [], refusals: [] };
 

@@ -55,3 +55,8 @@ export function problemList(heading, problems) {
   const texts = problems.map((problem) => h("pre", { tabindex: 0 }, problem.text));
   return h("div.problems", { role: "alert" }, h("strong", {}, heading), texts);
 }
+
+// Words with their red suits in red.
+export function suited(words) {
+  return words.split(/(\w*[♦♥])/).map((piece, n) => (n % 2 ? h("span.red", {}, piece) : piece));
+}

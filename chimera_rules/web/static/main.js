@@ -2,17 +2,17 @@
 
 import { showLobby } from "./lobby.js";
 import { myGames } from "./memory.js";
-import { Sitting } from "./sitting.js";
+import { Session } from "./session.js";
 
-let sitting = null;
+let session = null;
 
 function route() {
-  sitting?.close();
-  sitting = null;
+  session?.close();
+  session = null;
   const [id, guest] = location.hash.slice(1).split("/");
   const mine = Object.hasOwn(myGames(), id) ? myGames()[id] : null;
   if (/^\w+$/.test(id) && (guest || mine)) {
-    sitting = new Sitting(id, guest ? { token: null, tokens: [guest], here: [0] } : mine);
+    session = new Session(id, guest ? { token: null, tokens: [guest], here: [0] } : mine);
   } else {
     showLobby();
   }

@@ -5,7 +5,7 @@ import { drawBoard } from "./board.js";
 import { drawControls } from "./controls.js";
 import { button, fill, h, keepingFocus, problemList, select } from "./dom.js";
 import { recall, remember } from "./memory.js";
-import { drawLog, drawTrace, latestMoves, line, result, scoreSheet } from "./panels.js";
+import { drawLog, drawTrace, latestMoves, line, scoreSheet } from "./panels.js";
 
 const PACES = [[2, "Slow"], [1, "Steady"], [0.4, "Brisk"], [0, "No pauses"]];
 const ARROWS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
@@ -36,7 +36,7 @@ export class Screen {
     const tools = [this.hint, creator && [people && button("Undo", on.undo), button("Save", on.save), toggle("Show all cards", on.showAll)], pace];
     const everything = toggle("Every card and counter", (checked) => {
       this.everything = checked;
-      if (this.scene) drawLog(this.log, this.events, this.scene, checked);
+      if (this.table) drawLog(this.log, this.events, checked);
     });
     this.tracing = creator && panel("Trace", { ontoggle: on.trace }, this.trace);
     this.root = h(
@@ -58,14 +58,14 @@ export class Screen {
   }
 
   // `news` is what has happened since the player's own last move.
-  draw(scene, events, news, choice, status) {
-    Object.assign(this, { scene, events, choice, status, said: latestMoves(events, scene) });
-    const faults = events.filter((event) => event.kind === "fault").map((event) => event.text);
-    this.alerts.showSlips([...(scene.view.faults ?? []), ...faults]);
-    drawLog(this.log, events, scene, this.everything);
-    fill(this.scores, scoreSheet(scene));
+  draw(table, events, news, choice, status) {
+    Object.assign(this, { table, events, choice, status, said: latestMoves(events, table) });
+    const faults = events.filter((event) => event.kind === "fault").map((event) => event.label);
+    this.alerts.showOmissions([...(table.view.faults ?? []), ...faults]);
+    drawLog(this.log, events, this.everything);
+    fill(this.scores, scoreSheet(table));
     const told = news.filter((event) => ["say", "show", "score"].includes(event.kind));
-    const lines = told.slice(-MOST_NEWS).map((event) => line(event, scene));
+    const lines = told.slice(-MOST_NEWS).map(line);
     // A screen reader would read the same news out again.
     if (lines.map((item) => item.textContent).join("") !== this.news.textContent) fill(this.news, lines);
     this.news.scrollTop = this.news.scrollHeight;
@@ -74,13 +74,13 @@ export class Screen {
   }
 
   redraw() {
-    const { scene, choice } = this;
+    const { table, choice } = this;
     const asked = choice.actions.length > 0;
     const playing = document.activeElement === document.body || document.activeElement?.matches("main *");
     keepingFocus(() => {
-      drawBoard(this.felt, scene, choice, this);
-      const words = scene.view.over ? result(scene) : this.status;
-      fill(this.question, asked ? drawControls(choice, scene) : h(`p.prompt.${scene.view.over ? "result" : "quiet"}`, {}, words));
+      drawBoard(this.felt, table, choice, this);
+      const words = table.result ?? this.status;
+      fill(this.question, asked ? drawControls(choice, table) : h(`p.prompt.${table.view.over ? "result" : "quiet"}`, {}, words));
     });
     this.root.dataset.asked = asked ? choice.move : "";
     if (this.hint) this.hint.disabled = !asked;
@@ -124,8 +124,8 @@ export class Screen {
   // Puts something else in the place of the table, and of all that was drawn with it.
   cover(...contents) {
     this.suspend();
-    this.scene = this.choice = null;
-    this.alerts.showSlips([]);
+    this.table = this.choice = null;
+    this.alerts.showOmissions([]);
     for (const part of [this.log, this.news, this.question, this.trace, this.scores]) fill(part);
     Object.assign(this.felt, { className: "felt curtain", inert: false });
     fill(this.felt, contents);
@@ -148,7 +148,7 @@ export class Screen {
   }
 
   showTrace(moves) {
-    if (this.scene) drawTrace(this.trace, moves, this.scene);
+    if (this.table) drawTrace(this.trace, moves);
   }
 
   say(...words) {

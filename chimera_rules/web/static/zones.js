@@ -7,33 +7,28 @@ import { groups, h } from "./dom.js";
 const MOST_LOOSE = 3;
 
 // `opened` holds the keys of the stacks that the player is looking through.
-export function drawZone(zone, scene, choice, opened) {
+export function drawZone(zone, table, choice, opened) {
   const { cards } = zone;
-  const draw = (card) => drawCard(card, scene, choice);
+  const draw = (card) => drawCard(card, table, choice);
   const seen = cards.filter((card) => card.name !== null);
-  const held = zone.name === heldZone(scene);
+  const held = zone.name === table.hand;
   const usable = cards.some((card) => choice.isOffered(card));
   const loose = zone.order === "row" || held || (!zone.order && cards.length <= MOST_LOOSE);
-  if (!usable && !seen.length && (!loose || zone.stacked)) return framed(zone, "squared", stack(zone, scene));
-  if (zone.stacked || (zone.order === "pile" && !usable)) return squared(zone, scene, choice, opened, usable);
+  if (!usable && !seen.length && (!loose || zone.stacked)) return framed(zone, "squared", stack(zone, table));
+  if (zone.stacked || (zone.order === "pile" && !usable)) return squared(zone, table, choice, opened, usable);
   if (zone.columns?.length) {
     const hidden = cards.filter((card) => card.name === null);
     const columns = [...zone.columns.map((column) => column.map((place) => zone.all[place])), hidden];
     const drawn = columns.filter((column) => column.length).map((column) => h("div.column", {}, column.map(draw)));
     return framed(zone, "columns", drawn);
   }
-  if (!scene.wordy && zone.seat === null && facesSeats(cards, scene)) return round(zone, scene, draw);
-  if (scene.wordy && seen.length) return framed(zone, "laid", tiles(zone, scene, choice));
-  const large = zone.seat === null || usable || (held && zone.seat === scene.me && seen.length > 0);
+  if (!table.wordy && zone.seat === null && facesSeats(cards, table)) return round(zone, table, draw);
+  if (table.wordy && seen.length) return framed(zone, "laid", tiles(zone, table, choice));
+  const large = zone.seat === null || usable || (held && zone.seat === table.me && seen.length > 0);
   const style = [large && "large", usable && "usable", held || cards.length > 2 * MOST_LOOSE ? "fan" : "laid", !seen.length && "unseen"];
   const someUp = cards.some((card) => card.up);
   const slots = cards.map((card) => h(`div.slot.${someUp && card.up === false ? "down" : ""}`, {}, draw(card)));
   return framed(zone, style.filter(Boolean).join("."), slots, held);
-}
-
-// The first zone in which seats keep cards to themselves is drawn as their hands.
-function heldZone(scene) {
-  return scene.zones.find((zone) => zone.per === "seat" && !zone.order && !zone.public)?.name;
 }
 
 function framed(zone, style, contents, counted = false) {
@@ -42,44 +37,44 @@ function framed(zone, style, contents, counted = false) {
   return h(`div.zone.${style}`, attributes, h("span.label", {}, label), h("div.cards", {}, contents));
 }
 
-function stack(zone, scene) {
+function stack(zone, table) {
   const [top] = zone.cards;
   const count = zone.cards.length;
   const showing = zone.order === "pile" && top.name !== null;
-  const face = showing ? cardFace(top, scene) : cardBack(zone.order === "pile" ? top : {});
+  const face = showing ? cardFace(top, table) : cardBack(zone.order === "pile" ? top : {});
   const label = `${count} card${count === 1 ? "" : "s"}${showing ? `, ${top.label} on top` : ""}`;
   return h(`div.stack.${count > 1 ? "deep" : ""}`, { role: "img", "aria-label": label }, face, h("span.count", {}, count));
 }
 
-function squared(zone, scene, choice, opened, usable) {
+function squared(zone, table, choice, opened, usable) {
   const seen = zone.cards.filter((card) => card.name !== null);
   if (zone.order === "pile" && seen.length === 1 && seen[0] === zone.cards[0] && !usable) {
-    return framed(zone, "squared", stack(zone, scene));
+    return framed(zone, "squared", stack(zone, table));
   }
-  const summary = h("summary", { "data-key": zone.key, title: "Look through" }, stack(zone, scene));
-  const inside = scene.wordy ? tiles(zone, scene, choice) : zone.cards.map((card) => drawCard(card, scene, choice));
+  const summary = h("summary", { "data-key": zone.key, title: "Look through" }, stack(zone, table));
+  const inside = table.wordy ? tiles(zone, table, choice) : zone.cards.map((card) => drawCard(card, table, choice));
   const ontoggle = ({ target }) => usable || opened[target.open ? "add" : "delete"](zone.key);
   const open = usable || opened.has(zone.key);
   return framed(zone, "squared", h("details", { open, ontoggle }, summary, h("div.inside", {}, inside)));
 }
 
 // Copies that are alike in every way share a tile, unless their order matters.
-function tiles(zone, scene, choice) {
+function tiles(zone, table, choice) {
   const likeness = (card) =>
     zone.order || card.die || card.name === null || card.attached.length ? card : JSON.stringify({ ...card, key: 0 });
-  return groups(zone.cards, likeness).map((copies) => drawCard(copies[0], scene, choice, copies));
+  return groups(zone.cards, likeness).map((copies) => drawCard(copies[0], table, choice, copies));
 }
 
-function facesSeats(cards, scene) {
-  const seats = cards.map((card) => scene.seatOf(card));
+function facesSeats(cards, table) {
+  const seats = cards.map((card) => table.seatOf(card));
   return !seats.includes(null) && new Set(seats).size === seats.length;
 }
 
 // Each card lies towards the seat that it names.
-function round(zone, scene, draw) {
-  const count = scene.view.seats.length;
+function round(zone, table, draw) {
+  const count = table.view.seats.length;
   const slots = zone.cards.map((card) => {
-    const angle = (2 * Math.PI * scene.around(scene.seatOf(card))) / count;
+    const angle = (2 * Math.PI * table.around(table.seatOf(card))) / count;
     const [wide, tall] = count > 4 ? [1.3, 1.45] : [1, 1];
     const depth = Math.round(2 + 2 * Math.cos(angle));
     const at = { "--depth": depth, "--x": (-Math.sin(angle) * wide).toFixed(2), "--y": (Math.cos(angle) * tall).toFixed(2) };

@@ -71,10 +71,9 @@ class CardRefs:
         hidden.sort(key=lambda card: self._hidden_order(state, card))
         for ordinal, card in enumerate(hidden, 1):
             back = self._program.cards[card].back
-            note = self._whereabouts(state, card) + ("" if back is None else f", back {back}")
-            picks[card] = CardRef(
-                len(self._program.cards) + ordinal - 1, ordinal, note[:_LONGEST_NOTE]
-            )
+            note = "" if back is None else f"back {back}"[:_LONGEST_NOTE]
+            number = len(self._program.cards) + ordinal - 1
+            picks[card] = CardRef(number, ordinal, note, self._place(state, card))
         return picks
 
     def _tell_apart(
@@ -102,9 +101,8 @@ class CardRefs:
         for ordinal, key in enumerate(order, 1):
             alike = kinds[key]
             note = self._state_of(state, alike[0])
-            if scattered or (len(kinds) > 1 and not note):
-                note += ", " * bool(note) + self._whereabouts(state, alike[0])
-            picks.update(dict.fromkeys(alike, CardRef(number, ordinal, note)))
+            place = key[0] if scattered or (len(kinds) > 1 and not note) else ()
+            picks.update(dict.fromkeys(alike, CardRef(number, ordinal, note, place)))
             number += len(alike)
 
     def _pointed_at(self, state: State) -> set[int]:
@@ -123,11 +121,6 @@ class CardRefs:
 
     def _hidden_order(self, state: State, card: int) -> tuple[Any, ...]:
         return self._place(state, card), str(self._program.cards[card].back), scrambled(state, card)
-
-    def _whereabouts(self, state: State, card: int) -> str:
-        zone, position = self._place(state, card)
-        name = str(self._program.places[zone]) if zone else "nowhere"
-        return f"{name}, place {position}" if position else name
 
     def _state_of(self, state: State, card: int) -> str:
         return self._notes[card, self._shown[card](state)]

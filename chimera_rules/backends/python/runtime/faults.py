@@ -7,7 +7,8 @@ from typing import Any, NoReturn
 from chimera_rules.backends.python.formatter import Formatter
 from chimera_rules.backends.python.state import State
 from chimera_rules.compiler.ir import program as p
-from chimera_rules.diagnostics import RulesError, error, listing
+from chimera_rules.diagnostics import RulesError, error
+from chimera_rules.wording import listing
 
 
 class GameOver(Exception):

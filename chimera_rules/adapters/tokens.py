@@ -1,0 +1,45 @@
+"""Spells any move from a small vocabulary, for rulesets with too many moves to number."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from chimera_rules.adapters.features import next_copy
+from chimera_rules.engine import inspect
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.game import Ruleset
+from chimera_rules.engine.inspect import HIDDEN
+
+# Ends a set of cards or a number.
+END = "."
+
+
+def vocabulary(rules: Ruleset) -> list[str]:
+    program, copies = inspect.program(rules), Counter[str]()
+    words = [shape.name for shape in program.shapes]
+    words += [next_copy(card.design.name, copies) for card in program.cards]
+    for slot in (slot for shape in program.shapes for slot in shape.slots):
+        type_ = slot.type.item or slot.type
+        if type_.kind == "card" and slot.hidden:
+            words += [f"{HIDDEN}/{n + 1}" for n in range(len(program.cards))]
+        elif type_.kind == "zone":
+            words += [str(x) for x in program.places.values() if program.is_zone(x.address)]
+        elif type_.enum and not type_.enum.numeric:
+            words += [member.name for member in type_.enum.members.values()]
+    return list(dict.fromkeys([*words, "yes", "no", "none", *"-0123456789", END]))
+
+
+def spelt(action: Action) -> list[str]:
+    """No move's spelling is the start of another's."""
+    return [action.name, *(word for argument in action.args for word in _words(argument))]
+
+
+def _words(argument: Any) -> list[str]:
+    if argument is None:
+        return ["none"]
+    if isinstance(argument, bool):
+        return ["yes" if argument else "no"]
+    if isinstance(argument, str):
+        return [argument]
+    return [*(str(argument) if isinstance(argument, int) else argument), END]

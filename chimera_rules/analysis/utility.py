@@ -1,0 +1,110 @@
+"""What the players of a ruleset are trying to do, learnt from a few random games."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from math import sqrt
+from statistics import fmean
+from typing import NamedTuple
+
+from attrs import evolve, frozen
+
+from chimera_rules.diagnostics import RulesError
+from chimera_rules.engine import inspect
+from chimera_rules.engine.game import Ruleset
+from chimera_rules.engine.inspect import Build
+
+_TRIALS = 12
+_LONGEST_TRIAL = 400
+# Winning is worth this many usual changes in the score.
+_PRIZE = 2.0
+# Where the score changes more often than this, the next change is too near to judge a move by.
+_SHORT_SPELL = 12
+_FAR_ENOUGH = 40
+_ROUNDING = 1e-9
+
+Rivals = tuple[tuple[int, ...], ...]
+
+
+def rivals_in(rules: Ruleset) -> Rivals:
+    """For each player, the players on other sides."""
+    sides, players = inspect.program(rules).sides, range(rules.players)
+    return tuple(
+        tuple(b for b in players if b != a and (sides[a] is None or sides[a] != sides[b]))
+        for a in players
+    )
+
+
+def leads(values: Sequence[float], rivals: Rivals) -> list[float]:
+    """How far each player is above the mean of their rivals, or above 0 if they have none."""
+    return [
+        own - (sum(values[other] for other in others) / len(others) if others else 0)
+        for own, others in zip(values, rivals, strict=True)
+    ]
+
+
+@frozen
+class Utility:
+    rivals: Rivals
+    together: bool = False
+    # What a point is worth. It is negative where the lowest score wins.
+    weight: float = 1.0
+    # A playout stops at the first change in the score after this many moves.
+    least_moves: int = 0
+
+    def worth(self, points: Sequence[float], winners: Sequence[int]) -> list[float]:
+        """How good it is for each player that these points were gained and these players won."""
+        own = [self.weight * n + _PRIZE * (player in winners) for player, n in enumerate(points)]
+        return [fmean(own)] * len(own) if self.together else leads(own, self.rivals)
+
+
+class _Trial(NamedTuple):
+    """A random game, played until it is over or some players would win it and others not."""
+
+    scores: tuple[int, ...]
+    winners: list[int]
+    over: bool
+    moves: int
+    spells: int
+
+
+def _trial(rules: Ruleset, seed: int) -> _Trial:
+    game, choose, moves, spells = rules.new_game(seed), random.Random(seed).choice, 0, 0
+    while True:
+        start, spells = game.scores, spells + 1
+        while not game.is_over and game.scores == start and moves < _LONGEST_TRIAL:
+            game.apply(choose(game.legal_actions()))
+            moves += 1
+        winners = inspect.leaders(game)
+        if game.is_over or moves == _LONGEST_TRIAL or 0 < len(winners) < rules.players:
+            return _Trial(game.scores, winners, game.is_over, moves, spells)
+
+
+def utility_of(rules: Ruleset) -> Utility:
+    return _learnt(inspect.build(rules))
+
+
+@lru_cache(maxsize=16)
+def _learnt(build: Build) -> Utility:
+    rules, trials = Ruleset(build), []
+    for seed in range(_TRIALS):
+        with suppress(RulesError):
+            trials.append(_trial(rules, seed))
+    utility = Utility(rivals_in(rules))
+    if not trials:
+        return utility
+    if all(len(trial.winners) in (0, rules.players) for trial in trials):
+        # To share a win with unequal scores, and never to win alone, is to co-operate.
+        shared = any(t.over and t.winners and len(set(t.scores)) > 1 for t in trials)
+        utility = evolve(utility, together=shared)
+    ahead = [lead / sqrt(t.spells) for t in trials for lead in utility.worth(t.scores, ())]
+    won = [player in trial.winners for trial in trials for player in range(rules.players)]
+    usual = fmean(won)
+    trend = sum(lead * (win - usual) for lead, win in zip(ahead, won, strict=True))
+    size = sqrt(fmean(lead * lead for lead in ahead)) or 1
+    brief = fmean(trial.moves / trial.spells for trial in trials) < _SHORT_SPELL
+    weight = (-1 if trend < -_ROUNDING * size else 1) / size
+    return evolve(utility, weight=weight, least_moves=_FAR_ENOUGH * brief)

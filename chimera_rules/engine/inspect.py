@@ -1,0 +1,280 @@
+"""The one door for this package's own tools, which need more than an embedder does.
+
+Nothing here is released, and most of it can show hidden cards. A tool that runs a machine on
+states of its own, as the verifier does, finds the parts for that here too.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from operator import and_
+from typing import Any, TypeVar
+
+from chimera_rules.backends.python.emitter import source as python_source
+from chimera_rules.backends.python.formatter import HIDDEN, Formatter, Names
+from chimera_rules.backends.python.memo import Memo
+from chimera_rules.backends.python.runtime.chance import scrambled, seed_key
+from chimera_rules.backends.python.runtime.sight import EVERYONE
+from chimera_rules.backends.python.state import Cards, State, cards_of
+from chimera_rules.compiler.frontend import Rules
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.types import CARDS
+from chimera_rules.engine.actions import refusal
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.actions.notation import Label, Notation
+from chimera_rules.engine.actions.parser import MoveParser
+from chimera_rules.engine.actions.refusal import interpret, refused
+from chimera_rules.engine.build import LOGGED, SILENT, TRACED, Build, Levels
+from chimera_rules.engine.game import Game, Ruleset
+from chimera_rules.engine.loader import Loader, Name
+from chimera_rules.engine.machine import Machine, Runtime
+from chimera_rules.engine.origins import Start
+from chimera_rules.engine.positions import Placer
+from chimera_rules.engine.saves.format import describe, save_text
+from chimera_rules.engine.views import view
+from chimera_rules.engine.views.evaluator import SafeEvaluator
+from chimera_rules.engine.views.events import Record, captions, events
+from chimera_rules.engine.views.recorder import Recorder, named_cards
+from chimera_rules.engine.views.tracer import Tracer, how_many
+from chimera_rules.engine.views.view import View, view_faults
+from chimera_rules.engine.views.viewpoint import REFEREE, Viewer, Viewpoint
+
+# The parts that are passed on as they are.
+__all__ = [
+    "EVERYONE",
+    "HIDDEN",
+    "REFEREE",
+    "SILENT",
+    "TRACED",
+    "Build",
+    "Cards",
+    "Formatter",
+    "Label",
+    "Levels",
+    "Machine",
+    "Memo",
+    "MoveParser",
+    "Names",
+    "Placer",
+    "Recorder",
+    "Runtime",
+    "SafeEvaluator",
+    "Start",
+    "State",
+    "Tracer",
+    "Viewer",
+    "Viewpoint",
+    "captions",
+    "cards_of",
+    "events",
+    "how_many",
+    "interpret",
+    "python_source",
+    "refused",
+    "save_text",
+    "seed_key",
+    "view_faults",
+]
+
+Data = dict[str, Any]
+_R = TypeVar("_R", bound=Recorder)
+
+
+# Rules
+
+
+def read(name: Name, overlays: Sequence[Name] = (), *, examples: bool = False) -> Rules:
+    """The checked rules, before any options are fixed."""
+    return Loader()._read(name, overlays, examples=examples)
+
+
+def ruleset(rules: Rules, options: Mapping[str, object]) -> Ruleset:
+    return Ruleset(Build(rules, options))
+
+
+def build(rules: Ruleset) -> Build:
+    return rules._build
+
+
+def checked(rules: Ruleset) -> Rules:
+    return rules._build.rules
+
+
+def program(of: Ruleset | Game) -> p.Program:
+    """A game under manual chance has a program of its own, with more decisions in it."""
+    return of._build.program if isinstance(of, Ruleset) else of._machine.program
+
+
+def given_options(rules: Ruleset) -> dict[str, Any]:
+    """The options that were not left to their defaults."""
+    return {name: rules.options[name] for name in rules._build._given}
+
+
+def same_rules(one: Ruleset, other: Ruleset) -> bool:
+    """Whether the two have the same text and options."""
+    return describe(one._build) == describe(other._build)
+
+
+def printed_cards(rules: Ruleset) -> list[Data]:
+    """Every card in the game, as the referee's view would describe it."""
+    game = rules.new_game(0)
+    return view.printed_cards(game._state, game._machine)
+
+
+# A game's past
+
+
+def start(game: Game) -> Start:
+    """How the game began. It must not be a resample."""
+    assert isinstance(game._origin, Start)
+    return game._origin
+
+
+def restarted(game: Game) -> Game:
+    """The same game before its first move."""
+    return Game(game.rules, game._machine, game._origin, game._origin.state(game._machine))
+
+
+def move_count(game: Game) -> int:
+    return game._count()
+
+
+def pass_on_replays(game: Game, successor: Game) -> None:
+    """A log is written by replaying, which need not begin again for a clone that has played on."""
+    successor._replays, game._replays = game._replays, {}
+
+
+def records(game: Game, *, trace: bool = False) -> Sequence[Record]:
+    """The referee's log, for `events` or `captions` to put into words."""
+    return game._logged(TRACED if trace else LOGGED).recorder.records
+
+
+def followed(game: Game, kind: type[_R], *, trace: bool = False) -> _R:
+    """A recorder of this kind that has been told the whole game. The game keeps it."""
+    levels = TRACED if trace else LOGGED
+    found = game._follow((kind.__name__, levels), levels, lambda m: kind(m.runtime)).recorder
+    assert isinstance(found, kind)
+    return found
+
+
+# The position
+
+
+def machine(game: Game) -> Machine:
+    return game._machine
+
+
+def state(game: Game) -> State:
+    """It is the game's own, so copy it before changing it."""
+    return game._state
+
+
+def named_view(game: Game, viewer: Viewer, names: Names | None, at: State | None = None) -> View:
+    """A view that is worded with these names, of now or of an earlier state."""
+    return View(game._state if at is None else at, game._machine, viewer, names)
+
+
+def arrangement(game: Game, viewer: Viewer, names: Names | None) -> dict[str, list[int]]:
+    """The cards of each zone, in the order in which the viewer's view lists them."""
+    return view.arrangement(game._state, game._machine, viewer, names)
+
+
+def blind_order(game: Game, card: int) -> tuple[object, ...]:
+    """A key that sorts hidden cards without hinting at what they are."""
+    return str(game._machine.program.cards[card].back), scrambled(game._state, card)
+
+
+def zone_sizes(game: Game) -> dict[str, int]:
+    return {str(z): game._state[z.address].bit_count() for z in game._machine.runtime.sight.zones}
+
+
+def score_lines(game: Game) -> dict[str, tuple[int, ...]]:
+    """Each score line's points, for each seat that scores it."""
+    own = game._machine.program
+    return {
+        line.name: tuple(game._state[own.line_address(n, seat)] for seat in own.scorers(line))
+        for n, line in enumerate(own.game.scores)
+    }
+
+
+def leaders(game: Game) -> list[int]:
+    """The players who would win if the game ended now."""
+    seats = game._machine.read(game._state, game._machine.program.game.known["winners"])
+    return [player for player in range(game.rules.players) if player in seats]
+
+
+def work_done(game: Game) -> int:
+    """What the last move cost."""
+    return game._machine.work - int(game._state[p.WORK])
+
+
+def resampler(game: Game, player: int) -> Callable[[int], Game]:
+    """Makes resamples from seeds. One may differ where the rules let hidden cards show through."""
+    return game._resampler(player, checked=False)
+
+
+# The decision
+
+
+def pile_asked_for(game: Game) -> str | None:
+    """Under manual chance, the zone from which a card is to be named now."""
+    address = view.pile_asked_for(game._state, game._machine)
+    return str(game._machine.program.places[address]) if address else None
+
+
+def picked_cards(game: Game) -> list[int]:
+    """The cards taken so far, in a choice that is made a piece at a time."""
+    site, slots = game._machine.site(game._state), shape(game, game.legal_actions()[0]).slots
+    if site is None or site.kind != "pieces" or not slots:
+        return []
+    _seat, _items, taken, *_ = game._state[p.FRAME][2:]
+    return named_cards(taken, [slots[0].type] * len(taken))
+
+
+def barred_cards(game: Game) -> dict[int, str]:
+    """For each card that a rule keeps out of an action on offer, that rule's sentence."""
+    return refusal.barred_cards(game._state, game._observed(TRACED))
+
+
+def move_parser(game: Game) -> MoveParser:
+    return game._machine.runtime.reader
+
+
+def move_meant(game: Game, text: str) -> Action:
+    """The legal move that the text means, or else IllegalAction."""
+    return game._interpret(text)
+
+
+# Moves
+
+
+def shape(game: Game, move: Action) -> p.Shape:
+    return game._machine.program.shapes[move._kind]
+
+
+def label(game: Game, move: Action, names: Names | None) -> Label:
+    words = Formatter(game._machine.program, names=names)
+    return Notation(words).label(shape(game, move), move._shown, move._meaning)
+
+
+def cards_named(game: Game, move: Action) -> list[list[int]]:
+    """The cards in each of the move's arguments."""
+    pairs = zip(move._values, shape(game, move).slots, strict=True)
+    return [named_cards([value], [CARDS if slot.size else slot.type]) for value, slot in pairs]
+
+
+def laid_up(game: Game, move: Action) -> Sequence[int] | None:
+    """The cards that the move lays face up, if that is the player's choice."""
+    action = shape(game, move).action
+    return move._values[1] if action and action.faces == "either" else None
+
+
+def audience(game: Game, move: Action) -> int:
+    """A bit for each player who has seen all of the move that was just made."""
+    own = shape(game, move)
+    if own.action and own.action.secret:
+        return 0
+    named = named_cards(move._values, (slot.type for slot in own.slots))
+    seen = SafeEvaluator(game._machine.runtime.sight).of_cards(game._state, named)
+    return reduce(and_, seen.values(), EVERYONE)

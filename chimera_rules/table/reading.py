@@ -1,0 +1,122 @@
+"""Works out which move a player means by what they have typed."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from attrs import frozen
+
+from chimera_rules.diagnostics import IllegalAction
+from chimera_rules.engine import inspect
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.game import Game
+from chimera_rules.table.menu import Entry, Menu
+
+_NUMBER = re.compile(r"(#?) *(-?[0-9]{1,19})")
+_COPY = re.compile(r"/[0-9]+")
+
+
+@frozen
+class Reply:
+    """What to say when no move has been picked, and the moves that may have been meant."""
+
+    sentence: str
+    entries: Sequence[Entry] = ()
+    advice: str | None = None
+
+
+class MoveReader:
+    """Reads the attempts at one decision."""
+
+    def __init__(self, game: Game, menu: Menu) -> None:
+        self._game = game
+        self._menu = menu
+        self._spelling = inspect.move_parser(game)
+        self._doubted: int | None = None
+
+    def read(self, typed: str) -> Action | Reply:
+        doubted, self._doubted = self._doubted, None
+        number = _NUMBER.fullmatch(typed)
+        if number is None or (self._menu.takes_numbers and not number[1]):
+            return self._move(typed)
+        value, entry = int(number[2]), self._menu.numbered(int(number[2]))
+        if not number[1] and self._menu.could_be_value(value) and not (entry and value == doubted):
+            return self._ways_to(value, entry)
+        if entry is None:
+            return Reply(f"The choices are numbered from 1 to {len(self._menu.entries)}.")
+        return entry.move
+
+    def _ways_to(self, value: int, numbered: Entry | None) -> Reply:
+        self._doubted = value
+        entries = self._menu.entries
+        name = next(e.move.name for e in entries if e.value is not None).replace("_", " ")
+        ways = [entry for entry in entries if entry.value == value]
+        sentence = f"Ways to {name} {value}:" if ways else f"You have no way to {name} {value}."
+        again = numbered and f"Type {value} again for #{value}, which is {numbered.label}."
+        return Reply(sentence, ways, again or None)
+
+    def _move(self, typed: str) -> Action | Reply:
+        entries, spelt, words = self._menu.entries, self._spelling.words(typed), self._words(typed)
+        for entry in entries:
+            if self._spelling.words(entry.move) == spelt:
+                return entry.move
+        exact = [entry for entry in entries if words in self._wordings(entry)]
+        exact = exact or [e for e in entries if e.is_number and typed == str(e.value)]
+        if exact:
+            return self._one_of(exact, typed)
+        # Only now is the engine asked, as it compiles the rules again to explain a refusal.
+        names = dict.fromkeys(entry.move.name for entry in entries if entry.move.args)
+        attempts = [self._attempt(f"{name} {typed}") for name in ("", *names)]
+        if exact := [entry for entry in entries if entry.move in attempts]:
+            return self._one_of(exact, typed)
+        # A number stands for itself alone: it is never a piece of some longer move.
+        near = [] if _NUMBER.fullmatch(typed) else [e for e in entries if self._includes(e, words)]
+        refusals = [each for each in attempts if isinstance(each, IllegalAction)]
+        # The name of an action is shown with spaces, and so is typed with them.
+        whole = self._attempt("_".join(words))
+        if ruled := next((r for r in (*refusals, whole) if getattr(r, "rule", None)), None):
+            return Reply(str(ruled), near)
+        if len(near) == 1 and not any(_in_order(words, each) for each in self._wordings(near[0])):
+            return Reply("Do you mean this?", near)
+        return self._one_of(near, typed) if near else self._refusal(typed, refusals)
+
+    def _one_of(self, found: list[Entry], typed: str) -> Action | Reply:
+        if "/" not in typed and "(" not in typed:
+            # A card's name alone does not say which of its copies is meant.
+            meant = {_COPY.sub("", entry.move) for entry in found}
+            found = [entry for entry in self._menu.entries if _COPY.sub("", entry.move) in meant]
+        return found[0].move if len(found) == 1 else Reply("Which do you mean?", found)
+
+    def _refusal(self, typed: str, refusals: list[IllegalAction]) -> Reply:
+        """The first refusal is of the text as typed, and the rest of it after an action's name."""
+        words = self._spelling.words(typed)
+        shapes = inspect.program(self._game).shapes
+        named = any(words[:1] == [shape.name.casefold()] for shape in shapes)
+        arguments = self._spelling.names_cards(words) or re.match(r"-?\d", typed)
+        refusal = refusals[-1 if arguments and not named else 0]
+        return Reply(str(refusal), (), refusal.diagnostics[0].hint)
+
+    def _attempt(self, text: str) -> Action | IllegalAction:
+        try:
+            return inspect.move_meant(self._game, text)
+        except IllegalAction as refusal:
+            return refusal
+
+    def _words(self, text: str) -> list[str]:
+        spelt = self._spelling.words(re.sub(r"[()=]", " ", text))
+        return " ".join(spelt).replace("_", " ").split()
+
+    def _wordings(self, entry: Entry) -> list[list[str]]:
+        move = entry.move
+        texts = (move, move.partition(" ")[2] or move, move.label, entry.label, entry.words)
+        return [self._words(text) for text in texts]
+
+    def _includes(self, entry: Entry, words: list[str]) -> bool:
+        return bool(words) and any(Counter(words) <= Counter(w) for w in self._wordings(entry))
+
+
+def _in_order(some: list[str], words: list[str]) -> bool:
+    rest = iter(words)
+    return all(word in rest for word in some)

@@ -1,0 +1,37 @@
+"""What the people at a table call its seats and zones."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from chimera_rules.compiler import tree as t
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.engine.inspect import Formatter, Names
+from chimera_rules.table.setup import Player
+from chimera_rules.wording import title
+
+
+class Seating:
+    """`me` is the player who is called "you", who need not be the one whose cards are shown."""
+
+    def __init__(self, program: p.Program, me: int | None, players: Sequence[Player] = ()) -> None:
+        self.me = me if me is not None and me < program.players else None
+        self._players = players[: program.players]
+        own = Formatter(program)
+        seats = [self.player(seat).name or own.seat(seat) for seat in range(program.seats)]
+        owners = ["your" if seat == self.me else f"{name}'s" for seat, name in enumerate(seats)]
+        zones = {
+            str(place): _zone_phrase(zone, None if place.index is None else owners[place.index])
+            for place in program.places.values()
+            if isinstance(zone := place.holder, t.Zone)
+        }
+        self.names = Names(seats, zones)
+
+    def player(self, seat: int) -> Player:
+        return self._players[seat] if seat < len(self._players) else Player()
+
+
+def _zone_phrase(zone: t.Zone, owner: str | None) -> str:
+    """A zone in a sentence: "your hand", "Seat 2's hand" or "the stock"."""
+    label = title(zone.name, zone.label)
+    return label if owner is None and " " in label else f"{owner or 'the'} {label.lower()}"

@@ -1,0 +1,198 @@
+"""A view, arranged as a table shows it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from typing import Any
+
+from attrs import asdict, frozen
+
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.engine import inspect
+from chimera_rules.engine.game import Game
+from chimera_rules.engine.inspect import State, Viewer
+from chimera_rules.table.seating import Seating
+from chimera_rules.wording import listing
+
+Data = dict[str, Any]
+# A zone's key, and a position in it.
+Spot = tuple[str, int]
+
+
+@frozen(eq=False)
+class Zone:
+    """`cards` leaves out those that lie beside another, which lists them as "attached"."""
+
+    key: str
+    label: str
+    seat: int | None
+    order: str | None
+    stacked: bool
+    cards: list[Data]
+    columns: list[list[Data]] | None
+
+    @property
+    def seen(self) -> list[Data]:
+        return [card for card in self.cards if card["name"]]
+
+
+@frozen
+class Column:
+    """One side's part of the score sheet: its players, and its points on each score line."""
+
+    players: list[int]
+    points: list[int]
+    total: int
+
+
+def is_wordy(program: p.Program) -> bool:
+    """Whether cards need room for their text, where a playing card needs only its name."""
+    return any(card.design.text for card in program.cards)
+
+
+class TableView:
+    """Of the game as it is now, or `at` an earlier state of it."""
+
+    def __init__(
+        self, game: Game, viewer: Viewer, seating: Seating, at: State | None = None
+    ) -> None:
+        self.program = inspect.program(game)
+        self.view = view = inspect.named_view(game, viewer, seating.names, at).to_dict()
+        self.seating, self.me = seating, seating.me
+        self.seats = range(self.program.seats)
+        self.wordy = is_wordy(self.program)
+        self._hosts = _hosts(view)
+        self._cards = {
+            key: [{**card, "attached": []} for card in cards]
+            for key, cards in view["zones"].items()
+        }
+        for (key, index), (zone, place) in self._hosts.items():
+            self._cards[zone][place]["attached"].append(self._cards[key][index])
+        self.zones = {key: self._zone(key, layout) for key, layout in view["layout"].items()}
+
+    def _zone(self, key: str, layout: Data) -> Zone:
+        cards = self._cards[key]
+        columns = layout["columns"] and [[cards[i] for i in each] for each in layout["columns"]]
+        own = [card for index, card in enumerate(cards) if (key, index) not in self._hosts]
+        label, seat, order = layout["label"], layout["seat"], layout["order"]
+        return Zone(key, label, seat, order, layout["stacked"], own, columns or None)
+
+    def cards(self) -> list[Data]:
+        return [card for cards in self._cards.values() for card in cards]
+
+    def name(self, seat: int) -> str:
+        return self.seating.names.seats[seat]
+
+    def place(self, key: str) -> str:
+        return self.seating.names.zones[key]
+
+    def role(self, seat: int) -> str:
+        """Such as "you", "partner, bot" or "Seat 2 plays". It may be empty."""
+        seats, me = self.view["seats"], self.me
+        decider, side = seats[seat]["decider"], seats[seat]["side"]
+        if seat == me:
+            return "you" if decider in (seat, None) else f"you; {self.name(decider)} plays"
+        words = ["partner"] * (me is not None and side is not None and side == seats[me]["side"])
+        if decider == seat:
+            words += ["bot"] * bool(self.seating.player(seat).bot)
+        elif decider is not None and not self.wordy:
+            words.append("you play" if decider == me else f"{self.name(decider)} plays")
+        return ", ".join(words)
+
+    def hand(self) -> str | None:
+        """The name of the first zone in which seats keep loose cards to themselves."""
+        for layout in self.view["layout"].values():
+            if layout["per"] == "seat" and not (layout["order"] or layout["public"]):
+                return str(layout["name"])
+        return None
+
+    def zones_of(self, seat: int | None) -> list[Zone]:
+        return [zone for zone in self.zones.values() if zone.seat == seat and zone.cards]
+
+    def facts_of(self, seat: int | None) -> list[Data]:
+        side = None if seat is None else self.view["seats"][seat]["side"]
+        return [
+            fact
+            for fact in self.view["facts"]
+            if fact["seat"] == (side if fact["per"] == "side" and side is not None else seat)
+            and fact["value"] != []
+        ]
+
+    def score(self, seat: int) -> int | None:
+        view = self.view
+        scored = view["score_lines"] and view["seats"][seat]["side"] is not None
+        return view["scores"][seat] if scored and seat < len(view["scores"]) else None
+
+    def score_sheet(self) -> list[Column]:
+        sides: dict[int | None, list[int]] = defaultdict(list)
+        for seat in self.seats:
+            sides[self.view["seats"][seat]["side"]].append(seat)
+        lines = self.view["score_lines"]
+        return [
+            Column(
+                [seat for seat in seats if self.score(seat) is not None],
+                [sum(line["points"][seat] or 0 for seat in seats) for line in lines],
+                total,
+            )
+            for seats in sides.values()
+            if (total := self.score(seats[0])) is not None
+        ]
+
+    def result(self) -> str | None:
+        view, me = self.view, self.me
+        if not view["over"]:
+            return None
+        winners = sorted(view["winners"], key=lambda seat: seat != me)
+        sides = {view["seats"][seat]["side"] for seat in winners}
+        if len(winners) == len(view["scores"]) and len(sides) > 1:
+            return "Game over. It is a tie."
+        if not winners:
+            return "Game over. No player wins." if me is None else "Game over. You lose."
+        names = listing(("You" if seat == me else self.name(seat) for seat in winners), "and")
+        return f"Game over. {names} {'win' if len(winners) > 1 or me in winners else 'wins'}."
+
+    def _seat_facts(self) -> list[str]:
+        """The facts on a card that name a seat, such as the one that played it."""
+        game = self.program.game
+        types = {trait.name: trait.type for trait in game.shown_traits}
+        types |= {each.name: each.type for each in game.variables if each.per == "card"}
+        types |= {each.name: each.value.type for each in game.displays if each.per == "card"}
+        shown = {fact["name"] for card in self.cards() for fact in card.get("facts", ())}
+        return sorted(name for name in shown if types[name].kind == "seat")
+
+    def to_dict(self) -> Data:
+        """What a page needs besides the view, as described in docs/http-api.md."""
+        return {
+            "me": self.me,
+            "wordy": self.wordy,
+            "hand": self.hand(),
+            "facts": self.facts_of(None),
+            "seats": [
+                {"role": self.role(seat), "score": self.score(seat), "facts": self.facts_of(seat)}
+                for seat in self.seats
+            ],
+            "attached": [{"card": card, "host": host} for card, host in self._hosts.items()],
+            "seat_facts": self._seat_facts(),
+            "score_sheet": [asdict(column) for column in self.score_sheet()],
+            "result": self.result(),
+        }
+
+
+def _hosts(view: Data) -> dict[Spot, Spot]:
+    """A card whose host is itself attached stays in its zone, so a ring loses no card."""
+    hosts = {
+        (key, index): (host[0], host[1])
+        for key, layout in view["layout"].items()
+        for index, host in enumerate(layout["beside"] or ())
+        if host
+    }
+    return {card: host for card, host in hosts.items() if host not in hosts}
+
+
+def shown(game: Game, viewer: Viewer, seating: Seating | None, at: State | None = None) -> Data:
+    """The "view". With a seating it is in that table's words, and there is a "table" too."""
+    if seating is None:
+        view = game.view(viewer) if at is None else inspect.named_view(game, viewer, None, at)
+        return {"view": view.to_dict()}
+    table = TableView(game, viewer, seating, at)
+    return {"view": table.view, "table": table.to_dict()}

@@ -1,0 +1,41 @@
+"""Finds the faults that a log would report and that play alone passes by."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from chimera_rules.diagnostics import Diagnostic, RulesError
+from chimera_rules.engine.inspect import EVERYONE, Cards, Recorder, Runtime, State
+from chimera_rules.limits import LARGEST
+
+
+class Monitor(Recorder):
+    """Works out all that a log would, keeps none of it, and raises at the first fault.
+
+    Unless `strict`, it lets conditions on sight go wrong, as they may in a half-made position.
+    """
+
+    def __init__(self, runtime: Runtime) -> None:
+        super().__init__(runtime)
+        self._sight.left = LARGEST
+        self.strict = True
+
+    def _add(self, *details: Any, **named: Any) -> None:
+        pass
+
+    def _faulted(self, fault: Diagnostic, audience: int = EVERYONE) -> None:
+        if self.strict:
+            raise RulesError(fault)
+
+    def _misspoke(self, state: State, site: int, fault: Diagnostic) -> None:
+        raise RulesError(fault)
+
+    def leaving(self, state: State, bits: int) -> None:
+        if self._changing:
+            super().leaving(state, bits)
+
+    def moved(self, state: State, bits: int, order: Cards | None, target: int) -> None:
+        self._audience(state, self._program.places[target])
+
+    def turning(self, state: State, bits: int, up: bool) -> None:
+        pass

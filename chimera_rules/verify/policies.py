@@ -1,0 +1,82 @@
+"""Ways of choosing moves. Uniform play seldom reaches the corners, so most are skewed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from attrs import frozen
+
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.inspect import Memo
+
+Policy = Callable[[Sequence[Action]], Action]
+# Takes the legal moves and the player who is to choose among them.
+Chooser = Callable[[Sequence[Action], int], Action]
+
+# How often a player forgets their policy, so that no policy repeats itself for ever.
+_EPSILON = 0.1
+
+
+def _uniform(rng: Random) -> Policy:
+    return rng.choice
+
+
+def _first(rng: Random) -> Policy:
+    return lambda legal: legal[0]
+
+
+def _last(rng: Random) -> Policy:
+    return lambda legal: legal[-1]
+
+
+def _favourite_actions(rng: Random) -> Policy:
+    """Some kinds of move are loved and others shunned, however many of each are on offer."""
+    liking: Memo[str, float] = Memo(lambda name: 100 ** rng.random())
+
+    def choose(legal: Sequence[Action]) -> Action:
+        names = list(dict.fromkeys(move.name for move in legal))
+        (name,) = rng.choices(names, [liking[name] for name in names])
+        return rng.choice([move for move in legal if move.name == name])
+
+    return choose
+
+
+def _favourite_moves(rng: Random) -> Policy:
+    liking: Memo[str, float] = Memo(lambda move: rng.random())
+    return lambda legal: max(legal, key=liking.__getitem__)
+
+
+def _curious(rng: Random) -> Policy:
+    """Makes the move that it has made least."""
+    made: Memo[str, float] = Memo(lambda move: rng.random())
+
+    def choose(legal: Sequence[Action]) -> Action:
+        move = min(legal, key=made.__getitem__)
+        made[move] += 1
+        return move
+
+    return choose
+
+
+POLICIES = (_uniform, _favourite_actions, _curious, _favourite_moves, _first, _last)
+
+
+@frozen
+class Plan:
+    """All that decides a game. The `policies` go round the table as often as need be."""
+
+    seed: int
+    policies: tuple[int, ...]
+    salt: int
+
+    def chooser(self) -> Chooser:
+        rng = Random(f"{self.seed} {self.policies} {self.salt}")
+        policies = [POLICIES[number](rng) for number in self.policies]
+
+        def choose(legal: Sequence[Action], player: int) -> Action:
+            if rng.random() < _EPSILON:
+                return rng.choice(legal)
+            return policies[player % len(policies)](legal)
+
+        return choose

@@ -1,0 +1,24 @@
+"""Small pieces of English that messages, logs, tables and rulebooks share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+def listing(words: Iterable[str], last: str = "or") -> str:
+    """The words as prose: "a, b or c"."""
+    *rest, final = [*words] or ["nothing"]
+    return f"{', '.join(rest)} {last} {final}" if rest else final
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count} {noun if count == 1 else plural or noun + 's'}"
+
+
+def times(count: int) -> str:
+    return f" ×{count}" if count > 1 else ""
+
+
+def title(name: str, label: str | None) -> str:
+    """What people see a declaration called."""
+    return label or name.replace("_", " ").capitalize()
