@@ -65,7 +65,7 @@ def _check_requirements(folder: Folder) -> None:
 
 
 def _seat(program: p.Program, folder: Folder) -> None:
-    known, seats = program.game.known, range(folder.seat_count())
+    known, seats = program.game.known, range(folder.seat_count)
     if not 1 <= program.players <= len(seats):
         title = f"There are {program.players} players and {len(seats)} seats."
         hint = "A game needs a player, and a seat for each player."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 from itertools import islice
 from typing import Any
 
@@ -96,6 +97,7 @@ class Folder:
         option = self.game.options[name]
         return self._once(name, option.span, f"The default of '{name}'", option.default)
 
+    @cached_property
     def seat_count(self) -> int:
         routine = self.game.known["seat_count"]
         assert routine.formula is not None
@@ -239,7 +241,7 @@ class Folder:
         match expr:
             case t.Op(op="certain" | "present", args=(value,)) if not value.type.optional:
                 return value
-            case t.Op(op="fit", args=(value,)) if self._always_fits(value, expr.type):
+            case t.Op(op="fit", args=(value,)) if self._fits(*self.ranges.of(value), expr.type):
                 return value
             case t.Op(op="not", args=(t.Op(op="not", args=(value,)),)):
                 return value
@@ -252,8 +254,7 @@ class Folder:
                 return t.Const(False, BOOL)
         return expr
 
-    def _always_fits(self, value: t.Expr, type_: Type) -> bool:
-        low, high = self.ranges.of(value)
+    def _fits(self, low: int, high: int, type_: Type) -> bool:
         if type_.enum:
             members = type_.enum.members
             return high - low < len(members) and all(n in members for n in range(low, high + 1))
@@ -267,7 +268,7 @@ class Folder:
             if op == "fit":
                 return const(None, expr.type)
             raise _Fault(error("none", "This is none, but a value is needed here.", expr.span))
-        if op == "fit" and not self._always_fits(expr.args[0], expr.type):
+        if op == "fit" and not self._fits(values[0], values[0], expr.type):
             raise _Fault(error("range", f"{values[0]} is not within {expr.type}.", expr.span))
         result: Any
         if op in ("certain", "present", "fit"):
@@ -275,7 +276,7 @@ class Folder:
         elif op == "option":
             result = self.option(str(data))
         elif op == "seats":
-            result = tuple(range(self.seat_count()))
+            result = tuple(range(self.seat_count))
         elif isinstance(data, t.Design):
             result = pack.numbers[data][0]
         elif isinstance(data, t.Trait):

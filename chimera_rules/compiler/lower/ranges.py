@@ -43,6 +43,7 @@ class Constants(Protocol):
     pack: Pack
     limits: Limits
 
+    @property
     def seat_count(self) -> int: ...
 
     def printed(self, trait: t.Trait) -> tuple[Any, ...]: ...
@@ -57,7 +58,7 @@ class Ranges:
 
     def of_type(self, type_: Type) -> Range:
         if type_.kind == "seat":
-            return 0, self._constants.seat_count() - 1
+            return 0, self._constants.seat_count - 1
         if type_.kind == "card":
             return 0, len(self._constants.pack) - 1
         if type_.enum:
