@@ -9,32 +9,36 @@ from attrs import field, frozen
 from chimera_rules.diagnostics import Diagnostic, Source, Span
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Node:
     span: Span
+
+    # One for all nodes, since generating one for each slows the start of every program.
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {self.span.text!r}>"
 
 
 # Expressions
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Expr(Node):
     pass
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Name(Expr):
     """A word. The name of `left of seat` is "left of"."""
 
     word: str
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Number(Expr):
     value: int
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Text(Expr):
     """A sentence, with `values` in braces between its `pieces`."""
 
@@ -42,48 +46,48 @@ class Text(Expr):
     values: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class ListOf(Expr):
     items: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Operation(Expr):
     operator: str
     operands: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Call(Expr):
     name: Name
     arguments: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Attribute(Expr):
     subject: Expr
     name: Name
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Index(Expr):
     subject: Expr
     keys: tuple[Expr, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Is(Expr):
     subject: Expr
     quality: Name
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Can(Expr):
     seat: Expr
     action: Name
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Query(Expr):
     """`form` is select, quantify or gather; `word` is the query's opening word."""
 
@@ -95,7 +99,7 @@ class Query(Expr):
     value: Expr | None = None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Match(Expr):
     """`every need in needs has its own card in cards where ...`"""
 
@@ -105,7 +109,7 @@ class Match(Expr):
     partners: Query
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class TypeName(Node):
     name: Name | None = None
     container: Name | None = None
@@ -116,7 +120,7 @@ class TypeName(Node):
 # Statements
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Statement(Node):
     pass
 
@@ -124,20 +128,20 @@ class Statement(Node):
 Block = tuple[Statement, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Tagged(Statement):
     clauses: tuple[str, ...]
     statement: Statement
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Let(Statement):
     name: Name
     type: TypeName | None
     value: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Amount(Node):
     """How many to choose. With neither bound, any number."""
 
@@ -147,7 +151,7 @@ class Amount(Node):
     optional: bool = False
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Choose(Statement):
     name: Name
     seat: Expr
@@ -157,25 +161,25 @@ class Choose(Statement):
     prompt: Text | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class When(Statement):
     condition: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Must(Statement):
     condition: Expr
     if_able: bool
     for_each: Name | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class If(Statement):
     branches: tuple[tuple[Expr, Block], ...]
     otherwise: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class For(Statement):
     item: Name
     source: Expr
@@ -183,24 +187,24 @@ class For(Statement):
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Repeat(Statement):
     times: Expr
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class RepeatUntil(Statement):
     condition: Expr
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Perform(Statement):
     step: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Assign(Statement):
     """`operator` is "+" for add and "-" for subtract."""
 
@@ -209,12 +213,12 @@ class Assign(Statement):
     operator: str | None = None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Reset(Statement):
     target: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Move(Statement):
     """With a `count`, `cards` is the zone whose first cards move."""
 
@@ -225,18 +229,18 @@ class Move(Statement):
     face_up: bool
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Shuffle(Statement):
     zone: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Turn(Statement):
     cards: Expr
     up: bool
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Tell(Statement):
     """`show` when there are cards, else `say`."""
 
@@ -245,31 +249,31 @@ class Tell(Statement):
     text: Text | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Ask(Statement):
     seat: Expr
     actions: tuple[Name, ...]
     prompt: Text | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Tally(Statement):
     lines: tuple[Name, ...] | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Award(Statement):
     points: Expr
     seat: Expr
     line: Name
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Answer(Statement):
     value: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Halt(Statement):
     """`word` is stop, cancel or end."""
 
@@ -279,25 +283,25 @@ class Halt(Statement):
 # The lines of an example
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Fact(Node):
     target: Expr
     value: Expr
     face_up: bool
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Given(Statement):
     facts: tuple[Fact, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Run(Statement):
     statement: Statement
     moves: tuple[Name, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Moves(Statement):
     """`word` is then, chance, legal, allowed or refused."""
 
@@ -306,7 +310,7 @@ class Moves(Statement):
     rule: Name | None = None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Expect(Statement):
     conditions: tuple[Expr, ...]
 
@@ -314,7 +318,7 @@ class Expect(Statement):
 # Declarations
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Declaration(Node):
     """`kind` is the keyword that opens it; `manner` is replace, private, add or drop."""
 
@@ -325,7 +329,7 @@ class Declaration(Node):
     clauses: tuple[str, ...] = field(default=(), kw_only=True)
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Typed(Declaration):
     """An option or a trait."""
 
@@ -333,14 +337,14 @@ class Typed(Declaration):
     default: Expr | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Default(Declaration):
     """A new default for an option."""
 
     value: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Formula(Declaration):
     """A requirement, score line, display or invariant. Only a score line may lack a value."""
 
@@ -348,31 +352,31 @@ class Formula(Declaration):
     value: Expr | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Member(Node):
     name: Name | None
     number: int | None
     spellings: tuple[str, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Enum(Declaration):
     parts: tuple[Member, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Cards(Declaration):
     traits: tuple[Name, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Ability(Node):
     always: bool
     declaration: Declaration
     anywhere: bool
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Card(Declaration):
     """A card, a die, or a type of either."""
 
@@ -380,31 +384,31 @@ class Card(Declaration):
     abilities: tuple[Ability, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class DeckPart(Node):
     copies: Expr | None
     name: Name
     where: Expr | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Deck(Declaration):
     parts: tuple[DeckPart, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Row(Node):
     keys: tuple[Expr, ...]
     value: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Table(Declaration):
     keys: tuple[Expr, ...] | None
     parts: tuple[Row, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Quality(Node):
     """One of the phrases after a zone or variable, such as `seen by owner`."""
 
@@ -414,13 +418,13 @@ class Quality(Node):
     then: tuple[Expr, ...] = ()
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Zone(Declaration):
     per: Name | None
     parts: tuple[Quality, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Var(Declaration):
     per: Name | None
     type: TypeName
@@ -428,13 +432,13 @@ class Var(Declaration):
     qualities: tuple[Quality, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Parameter(Node):
     name: Name
     type: TypeName | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Hook(Node):
     """`timing` is before, on or after; a modifier's is always on."""
 
@@ -443,7 +447,7 @@ class Hook(Node):
     parameters: tuple[Parameter, ...]
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Routine(Declaration):
     """A definition, step, event, trigger or modifier."""
 
@@ -453,7 +457,7 @@ class Routine(Declaration):
     result: TypeName | None = None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Argument(Node):
     amount: Amount | None
     name: Name
@@ -461,7 +465,7 @@ class Argument(Node):
     sentence: str | None
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Action(Declaration):
     arguments: tuple[Argument, ...]
     secret: bool
@@ -469,7 +473,7 @@ class Action(Declaration):
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Encoding(Declaration):
     """`faces` is up, down or either."""
 
@@ -480,14 +484,14 @@ class Encoding(Declaration):
     means: Expr
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Rule(Declaration):
     actions: tuple[Name, ...]
     hook: Hook | None
     body: Block
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Example(Declaration):
     settings: tuple[tuple[Name, Expr], ...]
     body: Block
@@ -501,7 +505,7 @@ _SENTENCE_OR_COMMENT = re.compile(r'"[^"\n]*"|[“„][^"“”„\n]*["“”]|
 _BLANK = re.compile(r"(?:^ *\n)+", re.MULTILINE)
 
 
-@frozen(eq=False)
+@frozen(eq=False, repr=False)
 class Directive(Node):
     """A line about the file: language, game, overlay, extends or use."""
 

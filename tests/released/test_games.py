@@ -11,7 +11,6 @@ RECORDED = json.loads((HERE / "fingerprints.json").read_text(encoding="utf-8"))
 SEEDS = int(os.environ.get("RELEASED_SEEDS", "3"))
 CORRECTED = {
     ("rimewyrm", 36),  # An aspect paid its blood twice.
-    ("games/companion.rules", 86),  # "The rightmost unit" passed over a concealed one.
 }
 
 
