@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
+from chimera_rules.resources import RULESETS
 from chimera_rules.syntax import nodes as n
 
-LIST = Path(__file__).with_name("language_1.txt")
+LIST = RULESETS / "language_1.txt"
 BUILT_INS, KEYWORDS = "built-ins", "keywords"
 
 

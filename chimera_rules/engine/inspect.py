@@ -199,9 +199,7 @@ def score_lines(game: Game) -> dict[str, tuple[int, ...]]:
 
 
 def leaders(game: Game) -> list[int]:
-    """The players who would win if the game ended now."""
-    seats = game._machine.read(game._state, game._machine.program.game.known["winners"])
-    return [player for player in range(game.rules.players) if player in seats]
+    return list(view.leaders(game._state, game._machine))
 
 
 def work_done(game: Game) -> int:

@@ -106,7 +106,7 @@ def _scoring(rules: Ruleset, linked: Linked, terms: Terms) -> Iterator[Block]:
         worth = spoken(line.value) if line.value else "scored during play"
         yield Item(title(line.name.word, line.sentence) + per, worth)
     program = inspect.program(rules)
-    names = [name or f"Seat {seat}" for seat, name in enumerate(program.seat_names)]
+    names = list(map(inspect.Formatter(program).seat, range(program.seats)))
     sides = (
         [name for name, own in zip(names, program.sides, strict=True) if own == side]
         for side in dict.fromkeys(side for side in program.sides if side is not None)

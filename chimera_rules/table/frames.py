@@ -111,22 +111,22 @@ def log_by_move(
     trace: bool = False,
 ) -> list[Data]:
     """What the viewer saw in each move from number `since` on. The deal is move 0."""
-    past, runtime = (
-        inspect.followed(game, _FrameRecorder, trace=trace),
-        inspect.machine(game).runtime,
-    )
-    pov = Viewpoint(viewer, inspect.program(game))
+    past = inspect.followed(game, _FrameRecorder, trace=trace)
+    starts = [0, *past.ends]
+    pov, runtime = Viewpoint(viewer, inspect.program(game)), inspect.machine(game).runtime
 
-    def told(number: int, stop: int) -> list[Data]:
-        records = past.records[past.ends[number - 1] if number else 0 : stop]
+    def told(number: int) -> list[Data]:
+        records = past.records[starts[number] : past.ends[number]]
         if seating:
             return list(inspect.captions(records, pov, runtime, seating.names))
         return [event.to_dict() for event in inspect.events(records, pov, runtime)]
 
     moves: dict[int, Data] = {
-        number: {"move": number, "events": told(number, past.ends[number]), "frames": []}
+        number: {"move": number, "events": told(number), "frames": []}
         for number in range(since, len(past.ends))
     }
     for number, snapshot, frame in _frames(game, past, viewer, seating, since) if frames else ():
-        moves[number]["frames"].insert(0, {"events": len(told(number, snapshot.records)), **frame})
+        so_far = past.records[starts[number] : snapshot.records]
+        seen = sum(pov.among(record.audience) for record in so_far)
+        moves[number]["frames"].insert(0, {"events": seen, **frame})
     return list(moves.values())

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import program as p
-from chimera_rules.engine.inspect import Formatter, Names
+from chimera_rules.engine.inspect import Formatter, Names, Viewer
 from chimera_rules.table.setup import Player
 from chimera_rules.wording import title
 
@@ -14,8 +14,8 @@ from chimera_rules.wording import title
 class Seating:
     """`me` is the player who is called "you", who need not be the one whose cards are shown."""
 
-    def __init__(self, program: p.Program, me: int | None, players: Sequence[Player] = ()) -> None:
-        self.me = me if me is not None and me < program.players else None
+    def __init__(self, program: p.Program, me: Viewer, players: Sequence[Player] = ()) -> None:
+        self.me = me if isinstance(me, int) and me < program.players else None
         self._players = players[: program.players]
         own = Formatter(program)
         seats = [self.player(seat).name or own.seat(seat) for seat in range(program.seats)]

@@ -1,4 +1,4 @@
-"""Scopa against a referee written in plain Python. SCOPA_GAMES sets how many matches it follows."""
+"""Scopa against a referee written in plain Python. EFFORT multiplies the matches it follows."""
 
 import random
 from itertools import combinations

@@ -15,7 +15,6 @@ import pytest
 import chimera_rules as cr
 
 ROOT = Path(__file__).parents[2]
-# Multiplies the number of games, samples and mutations.
 
 SMALL = """\
 game small "Small"

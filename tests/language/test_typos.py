@@ -1,4 +1,4 @@
-"""One typing mistake gives one plain error, on its line. Set TYPOS for a longer run."""
+"""One typing mistake gives one plain error, on its line. Set EFFORT for a longer run."""
 
 import re
 

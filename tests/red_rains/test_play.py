@@ -1,4 +1,4 @@
-"""Whole games. RED_RAINS_GAMES sets how many are played at each number of players."""
+"""Whole games. EFFORT multiplies how many are played at each number of players."""
 
 import functools
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import enum
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated
 
 import typer
@@ -17,7 +17,7 @@ from chimera_rules.compiler.ir.printer import listing
 from chimera_rules.compiler.link import link
 from chimera_rules.compiler.lower import lower
 from chimera_rules.compiler.sources import Sources
-from chimera_rules.diagnostics import RulesError, printable
+from chimera_rules.diagnostics import Diagnostic, RulesError, printable
 from chimera_rules.engine import inspect
 from chimera_rules.limits import Limits
 from chimera_rules.syntax.printer import outline
@@ -42,21 +42,19 @@ def command(
     sources = Sources(limits)
     root = sources.named(game)
     lines: Iterable[str]
+    errors: Sequence[Diagnostic] = ()
     with compiling(limits, root.source):
         if stage is Stage.SYNTAX:
             lines, errors = outline(root), root.diagnostics
         elif stage is Stage.LINKED:
             linked = link(root, [*map(sources.named, overlays or ())], sources.resolve, limits)
-            lines, errors = printer.declarations(linked), tuple(linked.diagnostics)
+            lines, errors = printer.declarations(linked), linked.diagnostics
         elif stage is Stage.CHECKED:
-            lines, errors = printer.checked(options.read(game, overlays).game), ()
+            lines = printer.checked(options.read(game, overlays).game)
         else:
             checked = options.read(game, overlays).game
             program = lower(checked, option_values.accept(checked, given), limits)
-            lines, errors = (
-                listing(program) if stage is Stage.IR else [inspect.python_source(program)],
-                (),
-            )
+            lines = listing(program) if stage is Stage.IR else [inspect.python_source(program)]
         text = "\n".join(lines)
     Screen().out("\n".join(map(printable, text.split("\n"))))
     if errors:

@@ -49,11 +49,8 @@ def _stages(saved: Game) -> Iterator[Game]:
 
 def _logged(saved: Game, viewer: Viewer) -> Iterator[tuple[Game, list[dict[str, Any]]]]:
     """Each stage, with what the viewer has just seen."""
-    pov, runtime, mark = (
-        Viewpoint(viewer, inspect.program(saved)),
-        inspect.machine(saved).runtime,
-        0,
-    )
+    pov, runtime = Viewpoint(viewer, inspect.program(saved)), inspect.machine(saved).runtime
+    mark = 0
     for game in _stages(saved):
         records = inspect.records(game)
         yield game, [event.to_dict() for event in inspect.events(records[mark:], pov, runtime)]
@@ -89,8 +86,7 @@ def _show(saved: Game, viewer: Viewer, screen: Screen) -> None:
     count = len(saved.history)
     width = len(str(count)) + 2
     paint, drawn_at = Painter(saved.rules, screen, margin=width), None
-    me = viewer if isinstance(viewer, int) else None
-    narrator = Narrator(viewer, Seating(inspect.program(saved), me))
+    narrator = Narrator(viewer, Seating(inspect.program(saved), viewer))
     screen.print(plain(f"{saved.rules.title}: {counted(count, 'move')}.", "bold"))
     for number, game in enumerate(_stages(saved)):
         table, passages, _ = narrator.news(game)

@@ -60,8 +60,7 @@ class PlayLoop:
         file: SaveFile | None,
     ) -> None:
         def reader(viewer: Viewer) -> _Reader:
-            seating = Seating(inspect.program(game), viewer if isinstance(viewer, int) else None)
-            return _Reader(Narrator(viewer, seating, trace=trace))
+            return _Reader(Narrator(viewer, Seating(inspect.program(game), viewer), trace=trace))
 
         def keep(_: Setup, changed: Game) -> None:
             if file:

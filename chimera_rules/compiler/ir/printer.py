@@ -9,6 +9,7 @@ from typing import Any
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.ir.operations import OPERATIONS, Kind
+from chimera_rules.compiler.options import written
 
 _LONGEST_CONSTANT = 8
 _INFIX = {
@@ -64,7 +65,7 @@ def _constant(value: Any, *, is_mask: bool = False) -> str:
         more = [f"... {len(value)} in all"] if len(value) > len(shown) else []
         return f"[{', '.join(shown + more)}]"
     if isinstance(value, bool | None):
-        return {None: "none", True: "yes", False: "no"}[value]
+        return written(value)
     return hex(value) if is_mask and value > 1 else repr(value)
 
 

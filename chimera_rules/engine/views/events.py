@@ -68,6 +68,9 @@ def captions(
             reader = _Reader(record, pov, runtime, names)
             found = getattr(reader, record.kind)(*record.data).to_dict()
             del found["text"]
+            if reader.mentions_cards:
+                cards, seen = runtime.program.cards, cards_seen([record], pov)
+                found["mentions"] = sorted({cards[card].design.name for card in seen})
             yield {**found, **reader.parts}
 
 
@@ -87,15 +90,12 @@ class _Reader:
         self._program = runtime.program
         self._unseen = sum(1 << card for card, seen in record.cards.items() if not pov.among(seen))
         self._words = Formatter(runtime.program, self._unseen, names)
-        self._notation = Notation(Formatter(runtime.program, names=names))
+        self._names = names
         self.parts: dict[str, Any] = {}
+        self.mentions_cards = False
 
     def _event(self, lines: Sequence[str], /, **details: Any) -> Event:
         return Event(self._record.kind, lines[0], lines[-1], details)
-
-    def _mention(self) -> None:
-        cards, seen = self._program.cards, cards_seen([self._record], self._pov)
-        self.parts["mentions"] = sorted({cards[card].design.name for card in seen})
 
     def _pick(self, card: int | None) -> CardRef | None:
         if card is None:
@@ -109,7 +109,7 @@ class _Reader:
         if shape.action and shape.action.secret and not self._pov.among(insiders):
             move = self.parts["move"] = f"{shape.name} {HIDDEN}"
             return self._event([f"{who}: {move}"], seat=seat, name=shape.name, args=None)
-        self._mention()
+        self.mentions_cards = True
         shown = [
             sorted(filter(None, map(self._pick, value)))
             if slot.size
@@ -123,9 +123,10 @@ class _Reader:
             laid = sorted((self._pick(card), card not in values[1]) for card in values[0])
             marked = [(pick._replace(ordinal=-down), down) for pick, down in laid if pick]
             shown = [[pick for pick, _ in marked], [pick for pick, down in marked if not down]]
-        move = self.parts["move"] = str(self._notation.label(shape, shown))
-        lines = [f"{who}: {self._notation.text(shape, shown)}", f"{who}: {move}"]
-        args = [list(a) if isinstance(a, tuple) else a for a in self._notation.args(shape, shown)]
+        notation = Notation(Formatter(self._program, names=self._names))
+        move = self.parts["move"] = str(notation.label(shape, shown))
+        lines = [f"{who}: {notation.text(shape, shown)}", f"{who}: {move}"]
+        args = [list(a) if isinstance(a, tuple) else a for a in notation.args(shape, shown)]
         return self._event(lines, seat=seat, name=shape.name, args=args)
 
     def _named(self, cards: Sequence[int]) -> list[str]:
@@ -163,7 +164,7 @@ class _Reader:
         ]
 
     def say(self, site: p.Site, values: tuple[Any, ...]) -> Event:
-        self._mention()
+        self.mentions_cards = True
         return self._event(self._sentence(site, values), clauses=list(site.clauses))
 
     def show(
@@ -173,7 +174,7 @@ class _Reader:
         site: p.Site | None,
         values: tuple[Any, ...] | None,
     ) -> Event:
-        self._mention()
+        self.mentions_cards = True
         where = [str(self._program.places[zone]) for zone in zones]
         if site and site.template and values is not None:
             lines = self._sentence(site, values)

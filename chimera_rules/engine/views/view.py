@@ -27,8 +27,11 @@ _CHARACTERS_A_UNIT = 4
 
 
 def winners(state: State, machine: Machine) -> tuple[int, ...]:
-    if not state[p.OVER]:
-        return ()
+    return leaders(state, machine) if state[p.OVER] else ()
+
+
+def leaders(state: State, machine: Machine) -> tuple[int, ...]:
+    """The players who would win if the game ended now."""
     seats = machine.read(state, machine.program.game.known["winners"])
     return tuple(seat for seat in range(machine.program.players) if seat in seats)
 
