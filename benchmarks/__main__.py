@@ -24,6 +24,8 @@ def main() -> None:
         report(f"{name}: time for a move, over Hearts'", families.slower_than_hearts(name, rounds))
     report("clone: time, over OpenSpiel's", costs.clone_against_open_spiel(rounds))
     report("clone: time in deal 200, over deal 1", costs.clone_late_against_early(rounds))
+    for name, ratio in costs.asking_late_against_early(rounds).items():
+        report(f"a clone's {name}: time at move 3,000, over move 300", ratio)
     long = costs.move_in_long_match_against_short(rounds)
     report("a move: time in a match of 200 deals, over one of 20", long)
     report("load: time for a ruleset ten times as large", costs.load_large_against_small(rounds))

@@ -63,6 +63,30 @@ def move_in_long_match_against_short(rounds: int) -> float:
     return compare(matches(200), matches(20), rounds)
 
 
+def asking_late_against_early(rounds: int) -> dict[str, float]:
+    """Of a clone of a Bridge match of 100 deals, at move 3,000 and at move 300.
+
+    What a resample costs depends on how many cards are hidden, so it is summed over ten matches.
+    """
+    rules = cr.load("bridge", deals=100)
+
+    def after(moves: int, seed: int) -> tuple[cr.Game, int]:
+        game, choose = rules.new_game(seed), random.Random(seed).choice
+        for _ in range(moves):
+            game.apply(choose(game.legal_actions()))
+        return game, len(game.log(0)) - 10
+
+    def each(games: list[tuple[cr.Game, int]], ask: Callable[[cr.Game, int], object]):
+        return repeated(lambda: [ask(game.clone(), n) for game, n in games], 10)
+
+    late, early = ([after(moves, seed) for seed in range(10)] for moves in (3000, 300))
+    asks = {
+        "log": lambda game, n: game.log(0, since=n),
+        "resample": lambda game, n: game.resample(0),
+    }
+    return {name: compare(each(late, ask), each(early, ask), rounds) for name, ask in asks.items()}
+
+
 def live_game_bytes() -> float:
     """Of Oh Hell, halfway through a deal, averaged over 500 games of one ruleset."""
     rules = cr.load("oh_hell", deals=1, **OPTIONS)

@@ -18,15 +18,18 @@ from chimera_rules.diagnostics import IllegalAction, error
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.actions.refusal import NOT_YOUR_TURN, by_seat, interpret, refused
 from chimera_rules.engine.build import LOGGED, TRACED, Build, Levels
-from chimera_rules.engine.history import Checkpoint, Replay, moves_since, sealed
+from chimera_rules.engine.history import Bookmark, Checkpoint, Replay, moves_since, sealed
 from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.origins import Origin, Resampled, Start
 from chimera_rules.engine.positions import read_position
+from chimera_rules.engine.resampling.belief import Belief
 from chimera_rules.engine.resampling.knowledge import Knowledge
 from chimera_rules.engine.resampling.sampler import Sampler
 from chimera_rules.engine.saves.format import describe, rebuild, save_text
 from chimera_rules.engine.views import view
-from chimera_rules.engine.views.events import Event, events
+from chimera_rules.engine.views.events import Event
+from chimera_rules.engine.views.log import Chapter, Log
+from chimera_rules.engine.views.memory import Memory
 from chimera_rules.engine.views.recorder import Recorder
 from chimera_rules.engine.views.tracer import Tracer
 from chimera_rules.engine.views.view import View
@@ -108,12 +111,12 @@ class Game:
     """Made by `Ruleset.new_game`. Use one game from one thread at a time."""
 
     __slots__ = (
+        "_bookmark",
         "_checkpoint",
         "_machine",
         "_origin",
         "_points",
         "_recent",
-        "_replays",
         "_rules",
         "_state",
         "is_over",
@@ -129,7 +132,7 @@ class Game:
         self.is_over: bool = state[OVER]
         self._checkpoint: Checkpoint | None = None
         self._recent: list[Action] = []
-        self._replays: dict[Hashable, Replay] = {}
+        self._bookmark: Bookmark | None = None
 
     @property
     def rules(self) -> Ruleset:
@@ -153,7 +156,7 @@ class Game:
     @property
     def history(self) -> tuple[Action, ...]:
         """Every move so far, in full: it is as secret as the referee's view."""
-        return tuple(moves_since(0, self._checkpoint, self._recent))
+        return tuple(self._moves_since(0))
 
     @property
     def scores(self) -> tuple[int, ...]:
@@ -195,11 +198,7 @@ class Game:
 
     def actions_for(self, player: int) -> Sequence[Action]:
         """All that the player may do now, in turn or out of it. It is as secret as their view."""
-        state, machine = self._state, self._machine
-        found: Any = state[LEGAL] if self._player(player) == state[ACTOR] else ()
-        for seat in machine.seats_of(state, player) if machine.program.any_time else ():
-            found += machine.out_of_turn(state, seat)
-        return found  # type: ignore[no-any-return]
+        return self._machine.moves_of(self._state, self._player(player))
 
     def apply_for(self, player: int, action: Action | str) -> None:
         """Makes one of `actions_for(player)`. If it raises, the game is as it was."""
@@ -221,16 +220,23 @@ class Game:
         """The table as a player sees it, or a spectator (None), or the REFEREE."""
         return View(self._state, self._machine, player)
 
-    def log(self, player: Viewer) -> list[Event]:
-        """The events that the player saw, in order."""
-        pov, records = Viewpoint(player, self._machine.program), self._logged().recorder.records
-        return [*self._origin.log(player), *events(records, pov, self._machine.runtime)]
+    def log(self, player: Viewer, *, since: int = 0) -> list[Event]:
+        """The events that the player saw, in order, leaving out the first `since`."""
+        if isinstance(since, bool) or not hasattr(since, "__index__") or since < 0:
+            raise error("bad-argument", "'since' is a number of events, from 0 up.")
+        pov = Viewpoint(player, self._machine.program)
+        return self._log(self._logged().last, pov).since(int(since))
+
+    def information_state(self, player: Viewer) -> str:
+        """A key that two positions share exactly when the player cannot tell their pasts apart."""
+        return self._memory(Viewpoint(player, self._machine.program)).key(self._state)
 
     def clone(self) -> Game:
         if len(self._recent) >= _CHECKPOINT_EVERY:
             self._checkpoint, self._recent = sealed(self._checkpoint, self._recent, self._state), []
         copy = Game(self._rules, self._machine, self._origin, self._state.copy())
         copy._checkpoint, copy._recent = self._checkpoint, self._recent.copy()
+        copy._bookmark = self._marked()
         return copy
 
     def undo(self) -> None:
@@ -241,8 +247,7 @@ class Game:
                 raise error("nothing-to-undo", "There is no move to undo.")
             moves, checkpoint = list(checkpoint.moves), checkpoint.before
         self._replay(checkpoint, moves[:-1])
-        count = self._count()
-        self._replays = {key: found for key, found in self._replays.items() if found.count <= count}
+        self._marked()
 
     def resample(self, player: int | None, seed: int | None = None) -> Game:
         """A game that the player cannot tell from this one, with all that is hidden drawn again.
@@ -277,6 +282,16 @@ class Game:
 
     def _count(self) -> int:
         return len(self._recent) + (self._checkpoint.count if self._checkpoint else 0)
+
+    def _moves_since(self, start: int) -> list[Action]:
+        return moves_since(start, self._checkpoint, self._recent)
+
+    def _marked(self) -> Bookmark:
+        """The bookmark, brought to the present position."""
+        mark, count = self._bookmark, self._count()
+        if mark is None or mark.count != count:
+            mark = self._bookmark = mark.moved_to(count) if mark else Bookmark(count, {})
+        return mark
 
     def _replay(self, checkpoint: Checkpoint | None, moves: Sequence[Action]) -> None:
         machine, recent = self._machine, list[Action]()
@@ -326,26 +341,35 @@ class Game:
         self, key: Hashable, levels: Levels, recorder: Callable[[Machine], Recorder]
     ) -> Replay:
         """A replay that has caught up with this game."""
-        replay = self._replays.pop(key, None)
-        if replay is None:
+
+        def begin() -> Replay:
             machine = self._observed(levels)
-            replay = Replay(self._origin, machine, recorder(machine))
-        for move in moves_since(replay.count, self._checkpoint, self._recent):
-            replay.follow(move)
-        self._replays[key] = replay
-        return replay
+            return Replay.begun(self._origin, machine, recorder(machine))
+
+        if self._bookmark:
+            # Those who share the bookmark gain by what is replayed up to there.
+            self._bookmark.replay(key, begin, self._moves_since)
+        return self._marked().replay(key, begin, self._moves_since)
 
     def _logged(self, levels: Levels = LOGGED) -> Replay:
         kind = Tracer if levels == TRACED else Recorder
         return self._follow(levels, levels, lambda machine: kind(machine.runtime))
 
-    def _knowledge(self, pov: Viewpoint) -> Knowledge:
-        count, earlier = self._count(), self._replays.get(pov.viewer)
-        if earlier and isinstance(earlier.recorder, Knowledge):
-            earlier.recorder.renew(count - earlier.count)
-        found = self._follow(pov.viewer, LOGGED, lambda m: Knowledge(m, pov, count)).recorder
-        assert isinstance(found, Knowledge)
+    def _log(self, last: Chapter, pov: Viewpoint) -> Log:
+        return Log(self._origin.log(pov.viewer), last, pov, self._machine.runtime)
+
+    def _memory(self, pov: Viewpoint) -> Memory:
+        found = self._follow((Memory, pov.viewer), LOGGED, lambda m: Memory(m, pov)).recorder
+        assert isinstance(found, Memory)
         return found
+
+    def _knowledge(self, pov: Viewpoint) -> tuple[Belief, Chapter]:
+        """What the viewer knows of the hidden cards, and the log that was written on the way."""
+        found = self._follow(
+            (Knowledge, pov.viewer), LOGGED, lambda m: Knowledge(m, pov, self._count())
+        )
+        assert isinstance(found.recorder, Knowledge)
+        return found.recorder.belief(), found.last
 
     def _resampler(self, player: int | None, *, checked: bool = True) -> Callable[[int], Game]:
         """Makes resamples of the present position from seeds.
@@ -355,17 +379,24 @@ class Game:
         if player is REFEREE:  # type: ignore[comparison-overlap]
             raise error("bad-argument", "Nothing is hidden from the referee; use clone instead.")
         machine, pov = self._machine, Viewpoint(player, self._machine.program)
-        knowledge, frozen = self._knowledge(pov), self.clone()
-        sampler = Sampler(self._observed(LOGGED), self._state.copy(), knowledge.belief(), pov)
-        log = self._origin.extended(knowledge.records, pov, machine.runtime)
+        (known, last), frozen = self._knowledge(pov), self.clone()
+        sampler = Sampler(self._observed(LOGGED), self._state.copy(), known, pov)
+        readers = Viewpoint(None, machine.program), pov
 
+        # These are worked out only if someone asks.
         @cache
+        def log(own: bool) -> Log:
+            return frozen._log(last, readers[own])
+
+        def remembered(own: bool) -> bytes:
+            return frozen._memory(readers[own]).past
+
         def public() -> Sequence[int]:
-            return frozen._knowledge(Viewpoint(None, machine.program)).belief().slots
+            return frozen._knowledge(readers[False])[0].slots
 
         def resample(seed: int) -> Game:
             state, belief = sampler.sample(seed_key(seed), checked=checked)
-            origin = Resampled(self._origin.manual, state, log, belief, public)
+            origin = Resampled(self._origin.manual, state, log, remembered, belief, public)
             return Game(self._rules, machine, origin, state.copy())
 
         return resample

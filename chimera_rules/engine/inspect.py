@@ -37,6 +37,7 @@ from chimera_rules.engine.saves.format import describe, save_text
 from chimera_rules.engine.views import view
 from chimera_rules.engine.views.evaluator import SafeEvaluator
 from chimera_rules.engine.views.events import Record, captions, cards_seen, events
+from chimera_rules.engine.views.log import Chapter
 from chimera_rules.engine.views.recorder import Recorder
 from chimera_rules.engine.views.tracer import Tracer, how_many
 from chimera_rules.engine.views.view import View, prompt, view_faults
@@ -155,22 +156,18 @@ def move_count(game: Game) -> int:
     return game._count()
 
 
-def pass_on_replays(game: Game, successor: Game) -> None:
-    """A log is written by replaying, which need not begin again for a clone that has played on."""
-    successor._replays, game._replays = game._replays, {}
+def records(game: Game, since: int = 0, *, trace: bool = False) -> list[Record]:
+    """The referee's log after its first records, for `events` or `captions` to put into words."""
+    last = game._logged(TRACED if trace else LOGGED).last
+    return last.since(since, Viewpoint(REFEREE, game._machine.program))
 
 
-def records(game: Game, *, trace: bool = False) -> Sequence[Record]:
-    """The referee's log, for `events` or `captions` to put into words."""
-    return game._logged(TRACED if trace else LOGGED).recorder.records
-
-
-def followed(game: Game, kind: type[_R], *, trace: bool = False) -> _R:
-    """A recorder of this kind that has been told the whole game. The game keeps it."""
+def followed(game: Game, kind: type[_R], *, trace: bool = False) -> tuple[_R, Chapter]:
+    """A recorder of this kind that has been told the whole game, and the end of its log."""
     levels = TRACED if trace else LOGGED
-    found = game._follow((kind.__name__, levels), levels, lambda m: kind(m.runtime)).recorder
-    assert isinstance(found, kind)
-    return found
+    found = game._follow((kind.__name__, levels), levels, lambda m: kind(m.runtime))
+    assert isinstance(found.recorder, kind)
+    return found.recorder, found.last
 
 
 # The position

@@ -60,6 +60,13 @@ class Machine(machine.Machine):
         """Those for which the player decides now."""
         return [seat for seat in range(self.program.seats) if self.decider(state, seat) == player]
 
+    def moves_of(self, state: State, player: int) -> Sequence[Action]:
+        """All that the player may do, in turn or out of it."""
+        found: Any = state[p.LEGAL] if player == state[p.ACTOR] else ()
+        for seat in self.seats_of(state, player) if self.program.any_time else ():
+            found += self.out_of_turn(state, seat)
+        return found  # type: ignore[no-any-return]
+
     def moves_like(self, state: State, move: Action) -> Sequence[Action]:
         """The legal moves of whoever made that one."""
         legal: Sequence[Action] = state[p.LEGAL]

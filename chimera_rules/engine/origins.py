@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cache
 from typing import Any
 
 from attrs import define
@@ -11,39 +10,23 @@ from attrs import define
 from chimera_rules.backends.python.runtime.chance import seed_key
 from chimera_rules.backends.python.state import State
 from chimera_rules.compiler.ir import program as p
-from chimera_rules.engine.machine import Machine, Runtime
+from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.positions import Position
 from chimera_rules.engine.resampling.belief import Belief
 from chimera_rules.engine.resampling.knowledge import Knowledge
-from chimera_rules.engine.views.events import Event, Record, events
+from chimera_rules.engine.views.events import Event
+from chimera_rules.engine.views.log import Log
+from chimera_rules.engine.views.memory import Memory
 from chimera_rules.engine.views.recorder import Recorder
-from chimera_rules.engine.views.viewpoint import REFEREE, Viewer, Viewpoint
+from chimera_rules.engine.views.viewpoint import REFEREE, Viewer
 
-# The log up to a resample: its player's if the argument is true, else a spectator's.
-EarlierLog = Callable[[bool], list[Event]]
-
-
-class _Origin:
-    __slots__ = ()
-
-    def log(self, viewer: Viewer) -> list[Event]:
-        """What the viewer saw before the game's own history."""
-        return []
-
-    def extended(self, records: Sequence[Record], pov: Viewpoint, runtime: Runtime) -> EarlierLog:
-        """The log of a resample that is taken now. It is written out only if someone reads it."""
-        count = len(records)
-
-        @cache
-        def earlier(own: bool) -> list[Event]:
-            reader = pov if own else Viewpoint(None, runtime.program)
-            return self.log(reader.viewer) + list(events(records[:count], reader, runtime))
-
-        return earlier
+# Of the time before a resample: what its player has if the argument is true, else a spectator.
+EarlierLog = Callable[[bool], Log | list[Event]]
+EarlierMemory = Callable[[bool], bytes]
 
 
 @define(eq=False)
-class Start(_Origin):
+class Start:
     seed: int
     manual: bool
     position: Position | None
@@ -61,17 +44,22 @@ class Start(_Origin):
             recorder.stopped(state)
         return state
 
+    def log(self, viewer: Viewer) -> list[Event]:
+        """What the viewer saw before the game's own history."""
+        return []
+
     def portable(self) -> tuple[Any, ...]:
         return "start", self.manual, self.seed, self.position and self.position.text
 
 
 @define(eq=False)
-class Resampled(_Origin):
+class Resampled:
     """A resample. Of the past, nobody is told more than its player knew."""
 
     manual: bool
     position: State
     earlier: EarlierLog
+    remembered: EarlierMemory
     belief: Belief
     # What a spectator knew of the game that was resampled.
     public: Callable[[], Sequence[int]]
@@ -85,23 +73,30 @@ class Resampled(_Origin):
             recorder.restart(state)
         if isinstance(recorder, Knowledge):
             recorder.adopt(self.belief, self._public_slots)
+        if isinstance(recorder, Memory):
+            recorder.past = self.remembered(self._is_own(recorder.pov.viewer))
+            recorder.stopped(state)
         return state
+
+    def _is_own(self, viewer: Viewer) -> bool:
+        return viewer is REFEREE or viewer == self.belief.player
 
     def _public_slots(self) -> list[int]:
         return [slot for _, slot in sorted(zip(self.belief.names, self.public(), strict=True))]
 
-    def log(self, viewer: Viewer) -> list[Event]:
-        return list(self.earlier(viewer is REFEREE or viewer == self.belief.player))
+    def log(self, viewer: Viewer) -> Log | list[Event]:
+        return self.earlier(self._is_own(viewer))
 
     def portable(self) -> tuple[Any, ...]:
-        logs = {own: self.earlier(own) for own in (False, True)}
-        return "resampled", self.manual, self.position, logs, self.belief, self.public()
+        logs = [x.since(0) if isinstance(x, Log) else x for x in map(self.earlier, (False, True))]
+        pasts = [self.remembered(False), self.remembered(True)]
+        return "resampled", self.manual, self.position, logs, pasts, self.belief, self.public()
 
     @classmethod
     def from_portable(
-        cls, manual: bool, position: State, logs: Any, belief: Belief, public: Any
+        cls, manual: bool, position: State, logs: Any, pasts: Any, belief: Belief, public: Any
     ) -> Resampled:
-        return cls(manual, position, logs.__getitem__, belief, lambda: public)
+        return cls(manual, position, logs.__getitem__, pasts.__getitem__, belief, lambda: public)
 
 
 Origin = Start | Resampled

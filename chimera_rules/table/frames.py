@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, Self
 
 from attrs import frozen
 
@@ -14,7 +14,16 @@ from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.inspect import EVERYONE, Cards, Runtime, State, Tracer, Viewer, Viewpoint
+from chimera_rules.engine.inspect import (
+    EVERYONE,
+    Cards,
+    Record,
+    Runtime,
+    State,
+    Tracer,
+    Viewer,
+    Viewpoint,
+)
 from chimera_rules.table.seating import Seating
 from chimera_rules.table.view import shown
 
@@ -29,7 +38,7 @@ _MOST_SECONDS = 2
 
 @frozen
 class _Snapshot:
-    """The state when there were this many records."""
+    """The state when its move had this many records."""
 
     records: int
     state: State
@@ -38,18 +47,23 @@ class _Snapshot:
 class _FrameRecorder(Tracer):
     def __init__(self, runtime: Runtime) -> None:
         super().__init__(runtime)
-        # For the start and then for each move: where its records end, and its snapshots.
-        self.ends: list[int] = []
+        # The number of the move being made, and the snapshots of the latest ones.
+        self.move = 0
         self.snapshots: dict[int, list[_Snapshot]] = {}
         # The cards that this move has shown to everyone since its last snapshot.
         self._fresh = 0
 
+    def resumed(self, state: State, moves: int) -> Self:
+        other = super().resumed(state, moves)
+        other.snapshots = self.snapshots.copy()
+        return other
+
     def _keep(self, state: State) -> None:
-        self.snapshots.setdefault(len(self.ends), []).append(_Snapshot(len(self.records), state))
+        self.snapshots.setdefault(self.move, []).append(_Snapshot(len(self.records), state))
         self._fresh = 0
 
     def _keep_mid_move(self, state: State) -> None:
-        if len(self.snapshots.get(len(self.ends), ())) < _MOST_IN_MID_MOVE:
+        if len(self.snapshots.get(self.move, ())) < _MOST_IN_MID_MOVE:
             copy = state.copy()
             copy[p.FRAME] = copy[p.SEAT] = copy[p.ACTOR] = None
             self._keep(copy)
@@ -79,8 +93,8 @@ class _FrameRecorder(Tracer):
     def stopped(self, state: State) -> None:
         super().stopped(state)
         self._keep(state.copy())
-        self.ends.append(len(self.records))
-        self.snapshots.pop(len(self.ends) - 1 - _FRAMED_MOVES, None)
+        self.snapshots.pop(self.move - _FRAMED_MOVES, None)
+        self.move += 1
 
 
 def _frames(
@@ -89,7 +103,7 @@ def _frames(
     """Each snapshot with its move and view, from the last backwards, while they are affordable."""
     room, until = _MOST_CHARACTERS, time.thread_time() + _MOST_SECONDS
     with suppress(RulesError):
-        for number in reversed(range(since, len(past.ends))):
+        for number in reversed(range(since, past.move)):
             for snapshot in reversed(past.snapshots.get(number, ())):
                 state = snapshot.state
                 frame = shown(game, viewer, seating, state)
@@ -111,22 +125,21 @@ def log_by_move(
     trace: bool = False,
 ) -> list[Data]:
     """What the viewer saw in each move from number `since` on. The deal is move 0."""
-    past = inspect.followed(game, _FrameRecorder, trace=trace)
-    starts = [0, *past.ends]
+    past, last = inspect.followed(game, _FrameRecorder, trace=trace)
+    recorded = {chapter.move: chapter.records for chapter in last.since_move(since)}
     pov, runtime = Viewpoint(viewer, inspect.program(game)), inspect.machine(game).runtime
 
-    def told(number: int) -> list[Data]:
-        records = past.records[starts[number] : past.ends[number]]
+    def told(records: Sequence[Record]) -> list[Data]:
         if seating:
             return list(inspect.captions(records, pov, runtime, seating.names))
         return [event.to_dict() for event in inspect.events(records, pov, runtime)]
 
     moves: dict[int, Data] = {
-        number: {"move": number, "events": told(number), "frames": []}
-        for number in range(since, len(past.ends))
+        number: {"move": number, "events": told(records), "frames": []}
+        for number, records in recorded.items()
     }
     for number, snapshot, frame in _frames(game, past, viewer, seating, since) if frames else ():
-        so_far = past.records[starts[number] : snapshot.records]
+        so_far = recorded[number][: snapshot.records]
         seen = sum(pov.among(record.audience) for record in so_far)
         moves[number]["frames"].insert(0, {"events": seen, **frame})
     return list(moves.values())

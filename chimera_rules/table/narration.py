@@ -52,10 +52,11 @@ class Narrator:
         self.mark += 1
 
     def _read(self, game: Game) -> None:
-        records, machine = inspect.records(game, trace=self._trace), inspect.machine(game)
+        records = inspect.records(game, self.mark, trace=self._trace)
+        machine = inspect.machine(game)
         pov, names = Viewpoint(self.viewer, machine.program), self.seating.names
-        self._untold += inspect.captions(records[self.mark :], pov, machine.runtime, names)
-        self.mark = len(records)
+        self._untold += inspect.captions(records, pov, machine.runtime, names)
+        self.mark += len(records)
 
     def news(self, game: Game) -> News:
         """The table as it is, and what has happened since the last call."""

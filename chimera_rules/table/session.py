@@ -156,9 +156,7 @@ class Session:
             self.fault(failure)
             # The message itself might name a hidden card.
             raise error("rules-fault", _FAULT) from None
-        before = self.game
         self._advance(game, None if chosen else self.setup.cut)
-        inspect.pass_on_replays(before, game)
         self.faults = ()
         if chosen:
             self._notice = None

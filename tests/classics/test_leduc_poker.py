@@ -78,6 +78,15 @@ def test_there_are_936_information_sets_and_they_are_openspiels(tree):
     assert len(found) == 936
 
 
+def test_there_are_936_information_states_and_they_are_openspiels(tree):
+    found = {
+        (game.information_state(game.actor), state.information_state_string())
+        for game, state, _ in tree
+        if game.actor in (0, 1)
+    }
+    assert len(found) == len(dict(found)) == len(set(dict(found).values())) == 936
+
+
 def test_three_handed_betting_is_openspiels_but_for_odd_chips():
     rules, theirs = cr.loads(THREE_HANDED), pyspiel.load_game("leduc_poker", {"players": 3})
     choose, odd_pots = random.Random(0).choice, 0

@@ -232,6 +232,7 @@ def host(path):
             look(game)
             for event in attempt("log", lambda: [each.to_dict() for each in game.log(0)]) or ():
                 ends.update({"logged": event["text"]} if event["kind"] == "fault" else {})
+            attempt("key", lambda: game.information_state(0))
             attempt("resample", lambda: game.resample(1, seed=1))
     return {"ends": ends, "seconds": seconds}
 

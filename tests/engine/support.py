@@ -79,6 +79,7 @@ def observed(game):
         "history": game.history,
         "result": (game.scores, game.winners),
         "views": [table(game, viewer) for viewer in (0, cr.REFEREE)],
+        "key": game.information_state(0),
         "logs": [game.log(viewer) for viewer in (0, cr.REFEREE)],
     }
 

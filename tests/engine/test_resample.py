@@ -25,6 +25,7 @@ def positions(name, seed, every):
 def assert_alike(sample, game, player):
     assert table(sample, player) == table(game, player)
     assert sample.log(player) == game.log(player)
+    assert sample.information_state(player) == game.information_state(player)
     assert (sample.actor, sample.seat, sample.scores) == (game.actor, game.seat, game.scores)
     if game.actor == player:
         assert [a.to_dict() for a in sample.legal_actions()] == [

@@ -142,6 +142,12 @@ def ranges(moves: Sequence[Action]) -> list[Run]:
     return [part for part in parts if isinstance(part, Run) and isinstance(part.items, range)]
 
 
+def unmade(moves: Sequence[Action]) -> Iterator[Run | Action]:
+    """The moves, with each run in place of those that it would make."""
+    for part in moves.parts if isinstance(moves, LazyMoves) else (moves,):
+        yield from [part] if isinstance(part, Run) else part
+
+
 def ends(moves: Sequence[Action]) -> list[tuple[Action, Action]]:
     """The first and last move of each long run of numbers, whether it is lazy or not."""
     found = []

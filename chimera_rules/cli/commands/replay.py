@@ -52,9 +52,9 @@ def _logged(saved: Game, viewer: Viewer) -> Iterator[tuple[Game, list[dict[str, 
     pov, runtime = Viewpoint(viewer, inspect.program(saved)), inspect.machine(saved).runtime
     mark = 0
     for game in _stages(saved):
-        records = inspect.records(game)
-        yield game, [event.to_dict() for event in inspect.events(records[mark:], pov, runtime)]
-        mark = len(records)
+        records = inspect.records(game, mark)
+        yield game, [event.to_dict() for event in inspect.events(records, pov, runtime)]
+        mark += len(records)
 
 
 def _data(saved: Game, viewer: Viewer) -> dict[str, Any]:

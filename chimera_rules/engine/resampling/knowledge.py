@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from attrs import evolve
 
@@ -29,7 +29,7 @@ _RECENT = 1_000
 
 
 class Knowledge(Recorder):
-    """It is to follow `moves` moves, and then more after each `renew`."""
+    """It is to follow `moves` moves. Each time that it is resumed, it has its budgets afresh."""
 
     def __init__(self, machine: Machine, pov: Viewpoint, moves: int) -> None:
         super().__init__(machine.runtime)
@@ -41,18 +41,24 @@ class Knowledge(Recorder):
         self._doubtful = 0
         self._state: State = []
         self._moving = 0
-        # Of the run in progress: its first record, the audience of each card that its move
-        # names, and what it has drawn at random.
+        # Of the run in progress: the audience of each card that its move names, and what it has
+        # drawn at random.
         self._run: Run | None = None
-        self._first_record = 0
         self._named: dict[int, int] = {}
         self._draws: list[Any] = []
         # A move's consequences wait until it is known whether the player saw the move.
         self._consequences: list[Callable[[], None]] = []
         self._counterfactuals: Counterfactuals | None = None
-        self.renew(moves)
+        self._renew(moves)
 
-    def renew(self, moves: int) -> None:
+    def resumed(self, state: State, moves: int) -> Self:
+        other = super().resumed(state, moves)
+        other._state, other._slots = state, Slots(self._slots.masks, other._spend)
+        other._consequences = []
+        other._renew(moves)
+        return other
+
+    def _renew(self, moves: int) -> None:
         self._sight.left = self._program.limits.log_work
         self._budget = Budget(self._program.limits)
         self._to_come = moves
@@ -98,7 +104,7 @@ class Knowledge(Recorder):
 
     def acting(self, state: State, move: Action) -> None:
         self._spend(len(state) >> 6)
-        self._run, self._first_record = Run(state.copy(), move), len(self.records)
+        self._run = Run(state.copy(), move)
         self._draws, self._to_come = [], self._to_come - 1
         super().acting(state, move)
         self._named = self._open
@@ -163,11 +169,7 @@ class Knowledge(Recorder):
 
     def _counterfactuals_of(self, run: Run) -> Counterfactuals:
         """It costs next to nothing until it is asked a question."""
-        pov, records, slots = (
-            self._pov,
-            self.records[self._first_record :],
-            self._slots.copy(),
-        )
+        pov, records, slots = self._pov, self.records, self._slots.copy()
 
         def belief() -> Belief:
             for card in cards_seen(records, pov):
@@ -289,6 +291,6 @@ class Knowledge(Recorder):
         action = self._program.shapes[run.move._kind].action if run.move else None
         run.before[p.OBSERVER] = None
         if (action and action.secret) or state[p.COUNTER] != run.before[p.COUNTER]:
-            told = events(self.records[self._first_record :], self._pov, self._runtime)
+            told = events(self.records, self._pov, self._runtime)
             run.seen = list(map(str, told))
         self._secrets = [*self._secrets[1 - _MOST_SECRETS :], run]

@@ -39,6 +39,7 @@ class CardDescriber:
         self._sight = SafeEvaluator(machine.runtime.sight, report=self._faulted)
         # Displays have a budget of their own, so that they cannot crowd out the cards.
         self._displays = SafeEvaluator(machine.runtime.sight, report=self._faulted)
+        self._allowed = self._sight.left + self._displays.left
         self._room = machine.program.limits.view_size
         self._unseen = self._sight.unseen(state, pov.among)
         self._words = Formatter(machine.program, self._unseen, names)
@@ -49,6 +50,9 @@ class CardDescriber:
         self._card_displays = [d for d in self._program.game.displays if d.per == "card"]
         self._cards: dict[int, Data] = {}
         self._spots: dict[int, list[Any]] = {}
+
+    def spent(self) -> int:
+        return self._allowed - self._sight.left - self._displays.left
 
     def _faulted(self, fault: Diagnostic) -> None:
         if len(self.faults) < _MOST_FAULTS:
@@ -113,7 +117,10 @@ class CardDescriber:
         cards = list(self._machine.runtime.contents(self._state, zone.address))
         assert isinstance(zone.holder, t.Zone)
         if zone.holder.order:
-            return cards
+            # Under manual chance, shuffled cards have no places until they are asked for.
+            unsettled = self._state[p.UNSETTLED] & self._unseen
+            loose = iter(sorted((c for c in cards if unsettled >> c & 1), key=self.back_order))
+            return [next(loose) if unsettled >> card & 1 else card for card in cards]
         seen = [card for card in cards if not self._unseen >> card & 1]
         seen.sort(key=lambda card: (self._program.cards[card].first, json.dumps(self.card(card))))
         if sort := zone.holder.layout.get("sort"):

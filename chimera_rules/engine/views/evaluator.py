@@ -54,6 +54,12 @@ class SafeEvaluator(Sight):
         self.report = report
         self._runaways: dict[object, Diagnostic] = {}
 
+    def reporting_to(self, report: Callable[[Diagnostic], None]) -> SafeEvaluator:
+        """A copy that goes on from where this one is."""
+        other = SafeEvaluator(self, self.left, report)
+        other._runaways = self._runaways.copy()
+        return other
+
     def audience(self, state: State, place: p.Place) -> int:
         if place.sight is not None:
             return place.sight

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 from collections.abc import Iterable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 from chimera_rules.backends.python.formatter import named_cards
 from chimera_rules.backends.python.observer import Observer
@@ -49,6 +50,17 @@ class Recorder(Observer):
         self._work_a_card = _WORK_A_CARD + program.width(CARD) // _CHARACTERS_A_UNIT
         places = 2 * program.width(ZONE) + program.width(SEAT)
         self._work_a_record = _WORK_A_RECORD + places // _CHARACTERS_A_UNIT
+
+    def resumed(self, state: State, moves: int) -> Self:
+        """Between moves: a copy that is to follow so many more on this state, with no records yet.
+
+        This one is left as it is. So a subclass must copy whatever else it changes in place.
+        """
+        other = copy.copy(self)
+        other.records, other._faults = [], set()
+        other._sight = self._sight.reporting_to(other._faulted)
+        other._changing, other._tops = self._changing.copy(), self._tops.copy()
+        return other
 
     def _add(
         self, kind: str, audience: int, cards: dict[int, int], *data: Any, size: int = 0

@@ -75,6 +75,12 @@ def printed_cards(state: State, machine: Machine) -> list[Data]:
     return [table.card(n) for n, card in enumerate(machine.program.cards) if card.home]
 
 
+def drawn(state: State, machine: Machine, pov: Viewpoint) -> tuple[str, int]:
+    """The view as JSON, and the work that the rules did for it."""
+    table = _ViewBuilder(state, machine, pov)
+    return json.dumps(table.data()), table.spent()
+
+
 def view_faults(state: State, machine: Machine) -> list[Diagnostic]:
     """What goes wrong in drawing the whole table."""
     table = _ViewBuilder(state, machine, Viewpoint(REFEREE, machine.program))
