@@ -18,7 +18,7 @@ from chimera_rules.diagnostics import IllegalAction, error
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.actions.refusal import NOT_YOUR_TURN, by_seat, interpret, refused
 from chimera_rules.engine.build import LOGGED, TRACED, Build, Levels
-from chimera_rules.engine.history import Bookmark, Checkpoint, Replay, moves_since, sealed
+from chimera_rules.engine.history import Bookmark, Checkpoint, Replay, knowing, moves_since, sealed
 from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.origins import Origin, Resampled, Start
 from chimera_rules.engine.positions import read_position
@@ -28,10 +28,9 @@ from chimera_rules.engine.resampling.sampler import Sampler
 from chimera_rules.engine.saves.format import describe, rebuild, save_text
 from chimera_rules.engine.views import view
 from chimera_rules.engine.views.events import Event
-from chimera_rules.engine.views.log import Chapter, Log
+from chimera_rules.engine.views.log import Log
 from chimera_rules.engine.views.memory import Memory
 from chimera_rules.engine.views.recorder import Recorder
-from chimera_rules.engine.views.tracer import Tracer
 from chimera_rules.engine.views.view import View
 from chimera_rules.engine.views.viewpoint import REFEREE, Viewer, Viewpoint
 from chimera_rules.limits import Limits
@@ -224,8 +223,7 @@ class Game:
         """The events that the player saw, in order, leaving out the first `since`."""
         if isinstance(since, bool) or not hasattr(since, "__index__") or since < 0:
             raise error("bad-argument", "'since' is a number of events, from 0 up.")
-        pov = Viewpoint(player, self._machine.program)
-        return self._log(self._logged().last, pov).since(int(since))
+        return self._log(Viewpoint(player, self._machine.program)).since(int(since))
 
     def information_state(self, player: Viewer) -> str:
         """A key that two positions share exactly when the player cannot tell their pasts apart."""
@@ -337,39 +335,41 @@ class Game:
         seat, rest = by_seat(text)
         return text if seat is None else self._interpret(rest, seat)
 
-    def _follow(
-        self, key: Hashable, levels: Levels, recorder: Callable[[Machine], Recorder]
-    ) -> Replay:
+    def _follow(self, key: Hashable, begin: Callable[[], Replay]) -> Replay:
         """A replay that has caught up with this game."""
-
-        def begin() -> Replay:
-            machine = self._observed(levels)
-            return Replay.begun(self._origin, machine, recorder(machine))
-
-        if self._bookmark:
+        if self._bookmark and self._count() - self._bookmark.count < _CHECKPOINT_EVERY:
             # Those who share the bookmark gain by what is replayed up to there.
             self._bookmark.replay(key, begin, self._moves_since)
         return self._marked().replay(key, begin, self._moves_since)
 
-    def _logged(self, levels: Levels = LOGGED) -> Replay:
-        kind = Tracer if levels == TRACED else Recorder
-        return self._follow(levels, levels, lambda machine: kind(machine.runtime))
+    def _recorded_by(self, kind: type[Recorder], levels: Levels = LOGGED) -> Replay:
+        def begin() -> Replay:
+            machine = self._observed(levels)
+            return Replay.begun(self._origin, machine, kind(machine.runtime))
 
-    def _log(self, last: Chapter, pov: Viewpoint) -> Log:
+        return self._follow((kind.__name__, levels), begin)
+
+    def _log(self, pov: Viewpoint) -> Log:
+        last = self._recorded_by(Recorder).last
         return Log(self._origin.log(pov.viewer), last, pov, self._machine.runtime)
 
     def _memory(self, pov: Viewpoint) -> Memory:
-        found = self._follow((Memory, pov.viewer), LOGGED, lambda m: Memory(m, pov)).recorder
+        def begin() -> Replay:
+            machine = self._observed(LOGGED)
+            return Replay.begun(self._origin, machine, Memory(machine, pov))
+
+        found = self._follow(("memory", pov.viewer), begin).recorder
         assert isinstance(found, Memory)
         return found
 
-    def _knowledge(self, pov: Viewpoint) -> tuple[Belief, Chapter]:
-        """What the viewer knows of the hidden cards, and the log that was written on the way."""
-        found = self._follow(
-            (Knowledge, pov.viewer), LOGGED, lambda m: Knowledge(m, pov, self._count())
-        )
-        assert isinstance(found.recorder, Knowledge)
-        return found.recorder.belief(), found.last
+    def _belief(self, pov: Viewpoint) -> Belief:
+        def begin() -> Replay:
+            moves = self._moves_since(0)[: (self._bookmark or self._marked()).count]
+            return knowing(self._origin, self._observed(LOGGED), pov, moves)
+
+        found = self._follow(("knowledge", pov.viewer), begin).recorder
+        assert isinstance(found, Knowledge)
+        return found.belief()
 
     def _resampler(self, player: int | None, *, checked: bool = True) -> Callable[[int], Game]:
         """Makes resamples of the present position from seeds.
@@ -379,20 +379,20 @@ class Game:
         if player is REFEREE:  # type: ignore[comparison-overlap]
             raise error("bad-argument", "Nothing is hidden from the referee; use clone instead.")
         machine, pov = self._machine, Viewpoint(player, self._machine.program)
-        (known, last), frozen = self._knowledge(pov), self.clone()
+        known, frozen = self._belief(pov), self.clone()
         sampler = Sampler(self._observed(LOGGED), self._state.copy(), known, pov)
         readers = Viewpoint(None, machine.program), pov
 
         # These are worked out only if someone asks.
         @cache
         def log(own: bool) -> Log:
-            return frozen._log(last, readers[own])
+            return frozen._log(readers[own])
 
         def remembered(own: bool) -> bytes:
             return frozen._memory(readers[own]).past
 
         def public() -> Sequence[int]:
-            return frozen._knowledge(readers[False])[0].slots
+            return frozen._belief(readers[False]).slots
 
         def resample(seed: int) -> Game:
             state, belief = sampler.sample(seed_key(seed), checked=checked)

@@ -6,13 +6,17 @@ from collections.abc import Callable, Hashable, Sequence
 
 from attrs import frozen
 
+from chimera_rules.backends.python.runtime.chance import seed_key
 from chimera_rules.backends.python.state import State
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.machine import Machine
-from chimera_rules.engine.origins import Origin
+from chimera_rules.engine.origins import Origin, Start
+from chimera_rules.engine.resampling.forgetting import Scout
+from chimera_rules.engine.resampling.knowledge import Knowledge
 from chimera_rules.engine.views.log import Chapter
 from chimera_rules.engine.views.recorder import Recorder
+from chimera_rules.engine.views.viewpoint import Viewpoint
 
 
 @frozen(eq=False, repr=False)
@@ -58,7 +62,13 @@ class Replay:
     @classmethod
     def begun(cls, origin: Origin, machine: Machine, recorder: Recorder) -> Replay:
         state = origin.state(machine, recorder)
-        return cls(machine, recorder, state, Chapter(None, recorder.records))
+        return cls(machine, recorder, state, Chapter(None, recorder.records, 0))
+
+    @classmethod
+    def joined(cls, count: int, state: State, machine: Machine, recorder: Recorder) -> Replay:
+        """One that knows nothing of the `count` moves that led to the state."""
+        recorder.restart(state)
+        return cls(machine, recorder, state, Chapter(None, [], count))
 
     def after(self, moves: Sequence[Action]) -> Replay:
         if not moves:
@@ -71,8 +81,19 @@ class Replay:
             recorder.acting(state, move)
             machine.advance(state, move)
             recorder.stopped(state)
-            last, recorder.records = Chapter(last, recorder.records), []
+            last, recorder.records = Chapter(last, recorder.records, last.move + 1), []
         return Replay(machine, recorder, state, last)
+
+
+def knowing(origin: Origin, machine: Machine, pov: Viewpoint, moves: Sequence[Action]) -> Replay:
+    """A replay for a `Knowledge`, which starts as late among the moves as it can."""
+    knowledge = Knowledge(machine, pov, len(moves))
+    if isinstance(origin, Start) and origin.position is None:
+        scout = Scout(machine, pov)
+        machine.start(state := machine.fresh(seed_key(origin.seed), scout))
+        if found := scout.last_clean_slate(state, moves):
+            return Replay.joined(*found, machine, knowledge)
+    return Replay.begun(origin, machine, knowledge)
 
 
 class Bookmark:

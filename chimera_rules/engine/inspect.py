@@ -158,14 +158,13 @@ def move_count(game: Game) -> int:
 
 def records(game: Game, since: int = 0, *, trace: bool = False) -> list[Record]:
     """The referee's log after its first records, for `events` or `captions` to put into words."""
-    last = game._logged(TRACED if trace else LOGGED).last
+    last = followed(game, Tracer if trace else Recorder, trace=trace)[1]
     return last.since(since, Viewpoint(REFEREE, game._machine.program))
 
 
 def followed(game: Game, kind: type[_R], *, trace: bool = False) -> tuple[_R, Chapter]:
     """A recorder of this kind that has been told the whole game, and the end of its log."""
-    levels = TRACED if trace else LOGGED
-    found = game._follow((kind.__name__, levels), levels, lambda m: kind(m.runtime))
+    found = game._recorded_by(kind, TRACED if trace else LOGGED)
     assert isinstance(found.recorder, kind)
     return found.recorder, found.last
 

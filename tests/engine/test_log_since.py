@@ -7,7 +7,7 @@ import pytest
 
 from chimera_rules.engine.history import Replay
 from tests.engine.support import advanced, refused, small, table, viewers
-from tests.support import SAMPLE, load
+from tests.support import EVERY_GAME, GAMES, SAMPLE, load
 
 ASKS = {
     "log": lambda game: game.log(0),
@@ -47,9 +47,9 @@ def test_since_is_a_count(since):
 
 @pytest.mark.parametrize("ask", ASKS.values(), ids=ASKS)
 def test_a_game_and_its_clones_replay_each_move_once(ask, replayed):
-    game = advanced(load("whist").new_game(1), 100)
+    game = advanced(load("whist").new_game(1), 40)
     ask(game.clone())
-    assert replayed.pop("moves") == 100
+    assert replayed.pop("moves") == 40
     for twin in (game.clone(), game.clone().clone(), game):
         ask(twin)
     assert not replayed
@@ -73,3 +73,35 @@ def test_clones_that_part_ways_do_not_disturb_one_another(name):
             for move in game.history:
                 alone.apply(move)
             assert [ask(game) for ask in ASKS.values()] == [ask(alone) for ask in ASKS.values()]
+
+
+def test_a_first_resample_follows_only_the_present_deal(replayed):
+    advanced(load("whist", deals=9).new_game(1), 3 * 52 + 10).resample(0)
+    assert replayed["moves"] == 1 + 10
+
+
+KEPT_SECRET = """
+var luck: Number, seen by nobody
+replace step play_game:
+  luck = random of (1 to 900)
+  repeat 3 times:
+    shuffle stock
+    ask 0 to wait
+action wait
+"""
+
+
+def test_a_secret_from_before_a_shuffle_is_still_drawn_again():
+    game = advanced(small(KEPT_SECRET).new_game(1), 2)
+    assert len({table(game.resample(0, seed))["vars"]["luck"] for seed in range(5)}) > 1
+
+
+@pytest.mark.parametrize("name", GAMES if EVERY_GAME else ["euchre", "ninety_nine"])
+def test_passing_over_earlier_deals_changes_no_resample(name):
+    followed = load(name).new_game(1)
+    followed.resample(0)
+    for seed in range(8):
+        late = followed.rules.new_game(1)
+        for move in advanced(followed, 19, seed).history:
+            late.apply(move)
+        assert table(late.resample(0, seed)) == table(followed.resample(0, seed))

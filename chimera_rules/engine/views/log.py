@@ -15,10 +15,10 @@ class Chapter:
 
     __slots__ = ("_lengths", "before", "move", "records")
 
-    def __init__(self, before: Chapter | None, records: Sequence[Record]) -> None:
+    def __init__(self, before: Chapter | None, records: Sequence[Record], move: int) -> None:
         self.before = before
         self.records = records
-        self.move: int = before.move + 1 if before else 0
+        self.move = move
         self._lengths: dict[Viewer, int] = {}
 
     def length(self, pov: Viewpoint) -> int:
