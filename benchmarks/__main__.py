@@ -4,7 +4,7 @@ import argparse
 import os
 import platform
 
-from benchmarks import costs, families, races
+from benchmarks import adapters, costs, families, races
 
 
 def main() -> None:
@@ -22,6 +22,7 @@ def main() -> None:
         report(f"{name}: games a second, over OpenSpiel's", races.race(name, rounds))
     for name in families.GAMES:
         report(f"{name}: time for a move, over Hearts'", families.slower_than_hearts(name, rounds))
+    report("PettingZoo: steps a second, over OpenSpiel's", adapters.hearts_with_tensors(rounds))
     report("clone: time, over OpenSpiel's", costs.clone_against_open_spiel(rounds))
     report("clone: time in deal 200, over deal 1", costs.clone_late_against_early(rounds))
     for name, ratio in costs.asking_late_against_early(rounds).items():

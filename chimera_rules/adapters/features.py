@@ -1,4 +1,4 @@
-"""A view as a fixed list of named numbers."""
+"""The places of an observation, which follow from the rules, and how a value fills them."""
 
 from __future__ import annotations
 
@@ -13,68 +13,90 @@ from chimera_rules.compiler.types import BOOL, SEAT, Type
 from chimera_rules.diagnostics import error
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Ruleset
-from chimera_rules.engine.inspect import Formatter
+from chimera_rules.engine.inspect import Formatter, Memo
 
-Data = dict[str, Any]
-Values = Iterator[tuple[str, float]]
+Values = Iterator[tuple[str, int]]
+# The name of a method of Features, and its arguments.
+Part = tuple[Any, ...]
+Entries = tuple[tuple[int, float], ...]
 
-_MOST_FEATURES = 1_000_000
-_PROMPT_BUCKETS = 32
+MOST_FEATURES = 1_000_000
 # Of a list of numbers, only the length and this many items are kept. So too with marked backs.
-_LIST_ITEMS = 16
+LIST_ITEMS = 16
+_PROMPT_BUCKETS = 32
+_TABLE = {"viewer": SEAT, "actor": SEAT, "seat": SEAT, "over": BOOL}
 
 
 class Features:
-    """`names` follow from the rules, and `values` reads nothing but a view."""
+    """`names` has the places in order. The parts of a view that fill them are the attributes."""
 
     def __init__(self, rules: Ruleset) -> None:
-        self._program = program = inspect.program(rules)
+        self.rules = rules
+        self.program = program = inspect.program(rules)
         self._words, game = Formatter(program), program.game
-        self._table = {"viewer": SEAT, "actor": SEAT, "seat": SEAT, "over": BOOL}
-        self._variables = {
-            str(place): place.holder.type
+        self.variables = {
+            place: place.holder.type
             for place in program.places.values()
             if isinstance(place.holder, t.Variable)
             and place.holder.per != "card"
             and not place.holder.private
         }
-        self._displays = {
-            (shown.name, seat): shown.value.type
+        self.displays = {
+            (shown, seat): _display(shown.name, seat)
             for shown in game.displays
             for seat in program.subjects(shown)
         }
-        self._carried = {
-            v.name: v.type for v in game.variables if v.per == "card" and not v.private
+        self.carried = [v for v in game.variables if v.per == "card" and not v.private]
+        self.marks = [v for v in self.carried if v.on_back]
+        self.traits = {x: read for x, read in game.shown_traits.items() if x.type.kind == "number"}
+        self.zones = {
+            x.address: str(x) for x in program.places.values() if program.is_zone(x.address)
         }
-        self._marks = {v.name: v.type for v in game.variables if v.on_back and not v.private}
-        self._traits = {x.name: x.type for x in game.shown_traits if x.type.kind == "number"}
-        self._zones = [str(x) for x in program.places.values() if program.is_zone(x.address)]
-        self.names = list(dict.fromkeys(islice(self._names(), _MOST_FEATURES + 1)))
-        if len(self.names) > _MOST_FEATURES:
-            raise error("limit", f"A view of {rules.title} takes over {_MOST_FEATURES:,} numbers.")
+        # The mask of the cards that have each back, and the name of each card that is in the game.
+        self._backs: dict[Any, int] = {}
+        self.cards: dict[int, str] = {}
+        back, copies = game.known["back of"].results, Counter[str]()
+        for number, card in enumerate(program.cards):
+            if card.home is not None:
+                shown = self._words.plain(card.back, back[0]) if back else None
+                self._backs[shown] = self._backs.get(shown, 0) | 1 << number
+                self.cards[number] = next_copy(card.design.name, copies)
+        names = list(islice(self._names(), MOST_FEATURES + 1))
+        if len(names) > MOST_FEATURES:
+            raise error("limit", f"A view of {rules.title} takes over {MOST_FEATURES:,} numbers.")
+        self.names = list(dict.fromkeys(names))
+        self.have_clashes = len(self.names) < len(names)
+        self._numbers = {name: number for number, name in enumerate(self.names)}
+        # For each zone, the place that counts its hidden cards with each back, and their mask.
+        self.hidden = {
+            zone: [(self._numbers[_hidden(name, back)], mask) for back, mask in self._backs.items()]
+            for zone, name in self.zones.items()
+        }
+        # For a method below and its arguments, the places that it fills and their values.
+        self.entries: Memo[Part, Entries] = Memo(self._entries, len)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Features, (self.rules,)
 
     def _names(self) -> Iterator[str]:
-        program = self._program
-        for name, type_ in (*self._table.items(), *self._variables.items()):
-            yield from self._names_of(name, type_)
-        for (name, seat), type_ in self._displays.items():
-            yield from self._names_of(_display(name, seat), type_)
-        yield from (f"score[{player}]" for player in range(program.players))
+        for name, type_ in (*_TABLE.items(), *self.variables.items()):
+            yield from self._names_of(str(name), type_)
+        for (shown, _), name in self.displays.items():
+            yield from self._names_of(name, shown.value.type)
+        yield from (f"score[{player}]" for player in range(self.program.players))
         yield from (f"prompt {bucket}" for bucket in range(_PROMPT_BUCKETS))
-        cards = [card for card in program.cards if card.home is not None]
-        back = program.game.known["back of"].results
-        backs = dict.fromkeys(self._words.plain(c.back, back[0]) if back else None for c in cards)
-        for zone in self._zones:
-            yield from (_hidden(zone, back) for back in backs)
-            for place, (part, type_) in product(range(1, _LIST_ITEMS + 1), self._marks.items()):
-                yield from self._names_of(f"{zone} place {place}.{part}", type_)
-        copies = Counter[str]()
-        for card in cards:
-            name = next_copy(card.design.name, copies)
-            yield from (f"{name} in {zone}" for zone in self._zones)
+        for zone in self.zones.values():
+            yield from (_hidden(zone, back) for back in self._backs)
+            for place, mark in product(range(1, LIST_ITEMS + 1), self.marks):
+                yield from self._names_of(f"{zone} place {place}.{mark.name}", mark.type)
+        for name in self.cards.values():
+            yield from (f"{name} in {zone}" for zone in self.zones.values())
             yield from (f"{name} position", f"{name} is up")
-            for part, type_ in (*self._carried.items(), *self._traits.items()):
-                yield from self._names_of(f"{name}.{part}", type_)
+            for part in self._card_parts():
+                yield from self._names_of(f"{name}.{part.name}", part.type)
+
+    def _card_parts(self) -> list[t.Variable | t.Trait]:
+        return [*self.carried, *self.traits]
 
     def _names_of(self, name: str, type_: Type) -> Iterator[str]:
         item = type_.item or type_
@@ -82,7 +104,7 @@ class Features:
             yield name
         if item.kind == "number":
             yield f"{name} is set"
-            yield from (f"{name} item {n + 1}" for n in range(_LIST_ITEMS if type_.item else 0))
+            yield from (f"{name} item {n + 1}" for n in range(LIST_ITEMS if type_.item else 0))
         elif type_.item or item.kind != "bool":
             yield from (f"{name} = {choice}" for choice in self._choices(item))
 
@@ -91,44 +113,56 @@ class Features:
             return [self._words.plain(value, type_) for value in type_.enum.members]
         choices: dict[str, list[Any]] = {
             "bool": [False, True],
-            "seat": list(range(self._program.seats)),
-            "zone": self._zones,
-            "card": [design.name for design in self._program.game.designs],
+            "seat": list(range(self.program.seats)),
+            "zone": list(self.zones.values()),
+            "card": [design.name for design in self.program.game.designs],
         }
         return choices.get(type_.kind, [])
 
-    def values(self, view: Data) -> Values:
-        """The features that are not 0. One that comes twice is to be added up."""
-        for name, type_ in self._table.items():
-            yield from _values_of(name, type_, view[name])
-        for name, value in view["vars"].items():
-            yield from _values_of(name, self._variables[name], value)
-        # Displays come after variables, so one takes the place of a variable with its name.
-        facts = {(fact["name"], fact["seat"]): fact["value"] for fact in view["facts"]}
-        for key, type_ in self._displays.items():
-            yield from _values_of(_display(*key), type_, facts.get(key))
-        yield from ((f"score[{player}]", score) for player, score in enumerate(view["scores"]))
-        for word in (view["prompt"] or "").split():
+    def _entries(self, part: Part) -> Entries:
+        method, *arguments = part
+        sums = Counter[str]()
+        for name, value in getattr(self, method)(*arguments):
+            sums[name] += value
+        return tuple([(self._numbers[name], float(n)) for name, n in sums.items() if n])
+
+    def _value(self, name: str, type_: Type, value: Any, unseen: int) -> Values:
+        return _values_of(name, type_, Formatter(self.program, unseen).plain(value, type_))
+
+    def table(self, *values: Any) -> Values:
+        for (name, type_), value in zip(_TABLE.items(), values, strict=True):
+            yield from _values_of(name, type_, value)
+
+    def variable(self, address: int, value: Any, unseen: int) -> Values:
+        place = self.program.places[address]
+        return self._value(str(place), self.variables[place], value, unseen)
+
+    def display(self, shown: t.Formula, seat: int | None, value: Any, unseen: int) -> Values:
+        return self._value(self.displays[shown, seat], shown.value.type, value, unseen)
+
+    def scores(self, scores: tuple[int, ...]) -> Values:
+        return ((f"score[{player}]", score) for player, score in enumerate(scores))
+
+    def prompt(self, text: str | None) -> Values:
+        for word in (text or "").split():
             yield f"prompt {zlib.crc32(word.encode()) % _PROMPT_BUCKETS}", 1
-        copies = Counter[str]()
-        for zone, cards in view["zones"].items():
-            for position, card in enumerate(cards, 1):
-                if card["name"] is None:
-                    yield _hidden(zone, card["back"]), 1
-                    for part, value in (
-                        card.get("vars", {}).items() if position <= _LIST_ITEMS else ()
-                    ):
-                        yield from _values_of(
-                            f"{zone} place {position}.{part}", self._marks[part], value
-                        )
-                    continue
-                name = next_copy(card["name"], copies)
-                yield f"{name} in {zone}", 1
-                yield f"{name} position", position if view["layout"][zone]["order"] else 0
-                yield f"{name} is up", card["up"]
-                for types, held in ((self._carried, card["vars"]), (self._traits, card["traits"])):
-                    for part, type_ in types.items():
-                        yield from _values_of(f"{name}.{part}", type_, held.get(part))
+
+    def marked(
+        self, zone: int, marks: tuple[tuple[int, tuple[Any, ...]], ...], unseen: int
+    ) -> Values:
+        for position, values in marks:
+            for mark, value in zip(self.marks, values, strict=True):
+                name = f"{self.zones[zone]} place {position}.{mark.name}"
+                yield from self._value(name, mark.type, value, unseen)
+
+    def card(
+        self, card: int, zone: int, position: int, up: int, values: tuple[Any, ...], unseen: int
+    ) -> Values:
+        name = self.cards[card]
+        yield from ((f"{name} in {self.zones[zone]}", 1), (f"{name} position", position))
+        yield f"{name} is up", up
+        for part, value in zip(self._card_parts(), values, strict=True):
+            yield from self._value(f"{name}.{part.name}", part.type, value, unseen)
 
 
 def _values_of(name: str, type_: Type, value: Any) -> Values:
@@ -139,7 +173,7 @@ def _values_of(name: str, type_: Type, value: Any) -> Values:
         for place, item in enumerate(value, 1):
             if item is not None and type_.item.kind != "number":
                 yield f"{name} = {item}", 1
-            elif item is not None and place <= _LIST_ITEMS:
+            elif item is not None and place <= LIST_ITEMS:
                 yield f"{name} item {place}", item
     elif type_.kind == "number":
         yield from ((name, value), (f"{name} is set", 1))

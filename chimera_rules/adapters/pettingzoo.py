@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import operator
 import random
 from collections.abc import Callable, Sequence
-from itertools import takewhile
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -14,10 +12,9 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from chimera_rules.adapters.features import Features
-from chimera_rules.adapters.tokens import spelt, vocabulary
+from chimera_rules.adapters.turns import Numbering, Turn
+from chimera_rules.adapters.watcher import Watcher
 from chimera_rules.diagnostics import error
-from chimera_rules.engine import inspect
-from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import Game, Ruleset
 from chimera_rules.engine.inspect import refused
 from chimera_rules.limits import LARGEST
@@ -25,8 +22,6 @@ from chimera_rules.limits import LARGEST
 __all__ = ["Environment"]
 
 Observation = dict[str, NDArray[Any]]
-
-_MOST_IDS = 65_536
 
 
 def _win_or_lose(game: Game) -> list[float]:
@@ -38,7 +33,8 @@ class Environment(AECEnv[str, Observation, Any]):
     """Agent `player_0` is player 0, and so on. Rewards come at the end, from `payoff`.
 
     An action is an `Action.id`. With `in_pieces`, which is forced where there are too many
-    ids, it is the number of a word in `pieces`, and a move may take several steps.
+    ids, it is the number of a word in `pieces`, and a move may take several steps. Where the rules
+    have moves out of turn, an agent who has one is asked, and its last action is to stay silent.
     """
 
     def __init__(
@@ -49,6 +45,7 @@ class Environment(AECEnv[str, Observation, Any]):
         in_pieces: bool = False,
         max_moves: int | None = None,
         render_mode: str | None = None,
+        out_of_turn: bool = True,
     ) -> None:
         if not isinstance(rules, Ruleset):
             raise error("bad-argument", "An environment is made from what 'load' returns.")
@@ -62,13 +59,15 @@ class Environment(AECEnv[str, Observation, Any]):
         self._rules, self._payoff, self._max_moves = rules, payoff, max_moves
         self._seeds = random.Random()
         self._game: Game | None = None
-        self._features = Features(rules)
-        ids = rules.to_dict()["action_ids"]
-        self.pieces = vocabulary(rules) if in_pieces or ids > _MOST_IDS else []
-        self.features = self._features.names + [f"chosen {piece}" for piece in self.pieces]
-        self._piece_numbers = {piece: number for number, piece in enumerate(self.pieces)}
-        self._feature_numbers = {name: number for number, name in enumerate(self.features)}
-        self._actions = len(self.pieces) or max(ids, 1)
+        self._numbering = Numbering(rules, in_pieces=in_pieces, out_of_turn=out_of_turn)
+        features = Features(rules)
+        self._watchers = {
+            agent: Watcher(features, player, len(self._numbering.features))
+            for player, agent in enumerate(self.possible_agents)
+        }
+        self.pieces = self._numbering.pieces
+        self.features = features.names + self._numbering.features
+        self._actions = self._numbering.size
         self.action_spaces = {a: spaces.Discrete(self._actions) for a in self.possible_agents}
         self.observation_spaces = {a: self._observation_space() for a in self.possible_agents}
 
@@ -104,63 +103,49 @@ class Environment(AECEnv[str, Observation, Any]):
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.infos = {agent: {} for agent in self.agents}
-        self._next_decision()
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
+        self._next_decision(self._game)
 
-    def _next_decision(self) -> None:
-        game = self.game
-        cut_short = self._moves == self._max_moves and not game.is_over
-        self.terminations = dict.fromkeys(self.agents, game.is_over)
-        self.truncations = dict.fromkeys(self.agents, cut_short)
-        legal = () if cut_short else inspect.landmarks(game.legal_actions())
-        self._offer({self._steps(move): move for move in legal})
-        if game.actor is not None:
-            self.agent_selection = self.possible_agents[game.actor]
-        else:
+    def _next_decision(self, game: Game) -> None:
+        self._turn: Turn | None = None
+        if game.is_over:
+            self.terminations = dict.fromkeys(self.agents, True)
             self.rewards = dict(zip(self.agents, map(float, self._payoff(game)), strict=True))
             self._accumulate_rewards()
+        elif self._moves == self._max_moves:
+            self.truncations = dict.fromkeys(self.agents, True)
+            self.agent_selection = self.possible_agents[game.actor or 0]
+        else:
+            self._ask(self._numbering.first_turn(game))
 
-    def _steps(self, move: Action) -> tuple[int, ...]:
-        if self.pieces:
-            return tuple([self._piece_numbers[piece] for piece in spelt(move)])
-        return (move.id,)
-
-    def _offer(self, moves: dict[tuple[int, ...], Action]) -> None:
-        """The pieces that all of several moves start with count as chosen."""
-        shared = takewhile(lambda column: len(set(column)) == 1, zip(*moves, strict=False))
-        self._open = moves
-        self._chosen = [column[0] for column in shared] if len(moves) > 1 else []
+    def _ask(self, turn: Turn) -> None:
+        self._turn, self.agent_selection = turn, self.possible_agents[turn.player]
 
     def step(self, action: SupportsIndex | None) -> None:
-        game, agent = self.game, self.agent_selection
+        game = self.game
         if not self.agents:
             raise refused("The game is over.")
-        if self.terminations[agent] or self.truncations[agent]:
+        if self._turn is None:
             self._was_dead_step(action)
             return
-        number = operator.index(action) if action is not None and _is_whole(action) else None
-        left = {s: move for s, move in self._open.items() if s[len(self._chosen)] == number}
-        if not left:
-            raise refused(f"The action {action!r:.40} is not in the mask.")
-        if len(left) > 1:
-            self._offer(left)
+        found = self._turn.after(action)
+        if isinstance(found, Turn):
+            self._ask(found)
             return
-        game.apply(*left.values())
+        game.apply(found)
         self._moves += 1
-        self._next_decision()
+        self._next_decision(game)
 
     def observe(self, agent: str) -> Observation:
         if agent not in self.possible_agents:
             raise error("bad-argument", f"There is no agent {agent!r:.40}.")
-        view = self.game.view(self.possible_agents.index(agent)).to_dict()
-        values = list(self._features.values(view))
-        mask = np.zeros(self._actions, np.int8)
-        if agent == self.agent_selection:
-            mask[[steps[len(self._chosen)] for steps in self._open]] = 1
-            latest = {piece: place for place, piece in enumerate(self._chosen, 1)}
-            values += [(f"chosen {self.pieces[piece]}", place) for piece, place in latest.items()]
-        places = [self._feature_numbers[name] for name, _ in values]
-        array = np.bincount(places, [value for _, value in values], len(self.features))
-        return {"observation": array.astype(np.float32), "action_mask": mask}
+        array, mask = self._watchers[agent].look(self.game), np.zeros(self._actions, np.int8)
+        if self._turn and agent == self.agent_selection:
+            self._turn.fill(mask)
+            for place, value in self._turn.features():
+                array[place] = value
+        return {"observation": array, "action_mask": mask}
 
     def render(self) -> str | None:
         """What a spectator has seen so far."""
@@ -168,7 +153,3 @@ class Environment(AECEnv[str, Observation, Any]):
 
     def close(self) -> None:
         """There is nothing to release."""
-
-
-def _is_whole(action: Any) -> bool:
-    return np.ndim(action) == 0 and np.issubdtype(np.asarray(action).dtype, np.integer)

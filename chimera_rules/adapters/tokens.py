@@ -43,3 +43,23 @@ def _words(argument: Any) -> list[str]:
     if isinstance(argument, str):
         return [argument]
     return [*(str(argument) if isinstance(argument, int) else argument), END]
+
+
+def following(numbers: range, start: str) -> list[str]:
+    """The pieces that can come next in one of the numbers, after those of `start`."""
+    found = [piece for piece in "-0123456789" if _some_begin_with(numbers, start + piece)]
+    return found + [END] * (start not in ("", "-") and int(start) in numbers)
+
+
+def _some_begin_with(numbers: range, start: str) -> bool:
+    least, most, digits = numbers[0], numbers[-1], start.removeprefix("-")
+    if digits != start:
+        least, most = max(-most, 1), -least
+    if not digits.isdigit():
+        return not digits and least <= most
+    if digits[0] == "0":
+        return start == "0" and 0 in numbers
+    low = high = int(digits)
+    while high < least:
+        low, high = low * 10, high * 10 + 9
+    return low <= most and least <= most

@@ -13,8 +13,9 @@ from typing import Any, TypeVar
 
 from chimera_rules.backends.python.emitter import source as python_source
 from chimera_rules.backends.python.formatter import HIDDEN, Formatter, Names, named_cards
-from chimera_rules.backends.python.lazy import ends, landmarks, listed, thinned
+from chimera_rules.backends.python.lazy import Run, ends, landmarks, listed, thinned, unmade
 from chimera_rules.backends.python.memo import Memo
+from chimera_rules.backends.python.moves import CardRef
 from chimera_rules.backends.python.observer import Observer
 from chimera_rules.backends.python.runtime.chance import scrambled, seed_key
 from chimera_rules.backends.python.runtime.sight import EVERYONE
@@ -35,12 +36,13 @@ from chimera_rules.engine.origins import Start
 from chimera_rules.engine.positions import Placer
 from chimera_rules.engine.saves.format import describe, save_text
 from chimera_rules.engine.views import view
+from chimera_rules.engine.views.cards import CardDescriber
 from chimera_rules.engine.views.evaluator import SafeEvaluator
 from chimera_rules.engine.views.events import Record, captions, cards_seen, events
 from chimera_rules.engine.views.log import Chapter
 from chimera_rules.engine.views.recorder import Recorder
 from chimera_rules.engine.views.tracer import Tracer, how_many
-from chimera_rules.engine.views.view import View, prompt, view_faults
+from chimera_rules.engine.views.view import View, prompt, prompted, view_faults
 from chimera_rules.engine.views.viewpoint import REFEREE, Viewer, Viewpoint
 
 # The parts that are passed on as they are.
@@ -64,6 +66,7 @@ __all__ = [
     "Placer",
     "Record",
     "Recorder",
+    "Run",
     "Runtime",
     "SafeEvaluator",
     "Start",
@@ -85,11 +88,13 @@ __all__ = [
     "made_by",
     "named_cards",
     "prompt",
+    "prompted",
     "python_source",
     "refused",
     "save_text",
     "seed_key",
     "thinned",
+    "unmade",
     "view_faults",
 ]
 
@@ -191,6 +196,13 @@ def arrangement(game: Game, viewer: Viewer, names: Names | None) -> dict[str, li
     return view.arrangement(game._state, game._machine, viewer, names)
 
 
+def arranged(game: Game, viewer: Viewer, zone: int) -> list[int]:
+    """The same for one zone, by its address."""
+    machine = game._machine
+    table = CardDescriber(game._state, machine, Viewpoint(viewer, machine.program))
+    return table.arranged(machine.program.places[zone])
+
+
 def blind_order(game: Game, card: int) -> bytes:
     """A key that sorts hidden cards without hinting at what they are."""
     return scrambled(game._state, card)
@@ -267,6 +279,21 @@ def decider(game: Game, seat: int) -> int | None:
 
 def everyones_moves(game: Game) -> Sequence[Action]:
     return game._machine.everyones_moves(game._state)
+
+
+def out_of_turn(game: Game, seat: int) -> Sequence[Action]:
+    return game._machine.out_of_turn(game._state, seat)
+
+
+def picks_blindly(game: Game, moves: Sequence[Action]) -> bool:
+    """Whether the moves choose among hidden cards that neither place nor back tells apart."""
+    own = game._machine.program
+    if not any(slot.hidden for shape in own.shapes for slot in shape.slots):
+        return False
+    shown = (each for move in unmade(moves) if isinstance(move, Action) for each in move._shown)
+    cards = (x for each in shown for x in (each if type(each) is tuple else (each,)))
+    hidden = {x.ordinal: x for x in cards if isinstance(x, CardRef) and x.number >= len(own.cards)}
+    return len({(x.note, x.place) for x in hidden.values()}) < len(hidden)
 
 
 def sides(game: Game) -> list[Any] | None:

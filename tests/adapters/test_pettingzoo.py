@@ -7,8 +7,10 @@ from pettingzoo.test import api_test, seed_test
 
 import chimera_rules as cr
 from chimera_rules.adapters.pettingzoo import Environment
+from chimera_rules.adapters.tokens import following
+from tests.adapters.viewed import in_numbers
 from tests.engine.support import refused, small
-from tests.support import GAMES, load
+from tests.support import EFFORT, GAMES, load
 
 NAMED = ["chimera", "hyperchimera", "hyperchimera42", "hearts", "red_rains", "scopa"]
 DEAL = "hand[0] = [QH, AS], hand[1] = [KH, KS]"
@@ -88,10 +90,27 @@ def test_every_game_can_be_played_by_ids_or_in_pieces(name):
             observation, _, over, cut_short, _ = env.last()
             assert env.observation_space(agent).contains(observation)
             mask = np.flatnonzero(observation["action_mask"]).tolist()
-            if not env.pieces and not cut_short:
+            if not env.pieces and not cut_short and agent == f"player_{env.game.actor}":
                 assert mask == sorted(action.id for action in env.game.legal_actions())
             env.step(None if over or cut_short else choose(mask))
         assert env.game.is_over or len(env.game.history) == 40
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_an_observation_is_the_view_in_numbers(name):
+    env, dice = started(load(name), max_moves=60 * EFFORT, out_of_turn=False), random.Random(1)
+    for _ in range(2):
+        for agent in env.agent_iter():
+            for other in {agent, dice.choice(env.possible_agents)} if dice.random() < 0.3 else ():
+                assert_observed_as_viewed(env, other)
+            over = env.terminations[agent] or env.truncations[agent]
+            env.step(None if over else dice.choice(allowed(env)))
+        env.reset()
+
+
+def assert_observed_as_viewed(env, agent):
+    seen = {name: n for name, n in named(env, agent).items() if not name.startswith("chosen ")}
+    assert seen == in_numbers(env.game, env.possible_agents.index(agent))
 
 
 def test_an_observation_names_what_the_player_sees():
@@ -133,12 +152,86 @@ def test_every_kind_of_value_is_observed():
         ("display doubled[1]", 1),
     }
     assert "secret[1]" not in seen
+    for agent in env.agents:
+        assert_observed_as_viewed(env, agent)
     assert sum(v for name, v in seen.items() if name.startswith("hidden in hand[1] with")) == 2
+
+
+def test_parts_of_a_view_that_share_a_name_are_added_up():
+    env = started(small("var actor: Seat = 1"))
+    assert [named(env, "player_0").get(f"actor = {seat}") for seat in (0, 1)] == [1, 1]
+    env.step(allowed(env)[0])
+    assert [named(env, "player_0").get(f"actor = {seat}") for seat in (0, 1)] == [None, 2]
 
 
 def test_pieces_reach_each_legal_move_by_one_path():
     rules = small(EVERY_KIND)
     assert sorted(first_moves(Environment(rules))) == sorted(rules.new_game(0).legal_actions())
+
+
+BETS = """
+var low: -200000 to 200000
+var high: -200000 to 200000
+action bet(n in low to high)
+rule gap on bet "Not those.": must n < 300 or n > 312
+action fold
+replace step play_game:
+  low = {low}
+  high = {high}
+  ask 0 to bet or fold
+"""
+
+
+@pytest.mark.parametrize(
+    "numbers", [range(5, 2500), range(-2100, 15), range(-3000, -7), range(1), range(990, 1011)]
+)
+def test_a_number_can_be_followed_digit_by_digit(numbers):
+    def spellings(start=""):
+        for piece in following(numbers, start):
+            yield from [start] if piece == "." else spellings(start + piece)
+
+    assert sorted(spellings()) == sorted(map(str, numbers))
+
+
+@pytest.mark.parametrize("amount", [-20, 0, 3, 299, 313, 12_345, 200_000])
+def test_any_amount_of_a_large_bet_can_be_spelt(amount):
+    env, pieces = started(small(BETS.format(low=-20, high=200_000))), ["bet", *str(amount), "."]
+    while not env.game.history:
+        chosen = [n for name, n in named(env, "player_0").items() if name.startswith("chosen")]
+        env.step(env.pieces.index(pieces[int(max(chosen, default=0))]))
+    assert env.game.history == (f"bet {amount}",)
+
+
+def test_every_amount_of_a_long_run_has_its_id_in_the_mask():
+    env = started(load("texas_holdem", players=2, chips=5000))
+    legal = env.game.legal_actions()
+    assert not env.pieces and len(legal) > 4000
+    assert allowed(env) == sorted(move.id for move in legal)
+    env.step(legal[3210].id)
+    assert env.game.history == (legal[3210],)
+
+
+KNOCKING = """
+var knocked per seat: yes or no
+action knock at any time: knocked[seat] = yes
+rule once on knock "Once only.": must not knocked[seat]
+"""
+
+
+@pytest.mark.parametrize("in_pieces", [False, True])
+def test_those_with_a_move_out_of_turn_are_asked_before_the_actor(in_pieces):
+    env = started(small(KNOCKING, players=3), in_pieces=in_pieces)
+    silence, asked = env.action_space("player_0").n - 1, []
+    for speaks in (False, True, False):
+        asked.append(env.agent_selection)
+        knock, last = allowed(env)
+        assert last == silence and f"out of turn = {asked[-1][-1]}" in named(env, asked[-1])
+        env = pickle.loads(pickle.dumps(env)) if speaks and in_pieces else env
+        env.step(knock if speaks else silence)
+    assert asked == ["player_1", "player_2", "player_1"]
+    assert env.game.history == ("2: knock",)
+    assert env.agent_selection == "player_0" and silence not in allowed(env)
+    assert started(small(KNOCKING), out_of_turn=False).agent_selection == "player_0"
 
 
 def test_an_environment_pickles_in_the_middle_of_a_move():

@@ -36,6 +36,12 @@ def pile_asked_for(state: State, machine: Machine) -> int | None:
     return state[p.FRAME][3] if site and site.offer and site.kind == "chance" else None
 
 
+def prompted(state: State, site: p.Site) -> tuple[Any, ...]:
+    """The values in the prompt of the pending decision, which its frame holds."""
+    assert site.offer and site.template
+    return tuple(state[p.FRAME][2 + len(site.offer.parameters) :][: len(site.template.types)])
+
+
 def prompt(
     state: State, machine: Machine, sight: SafeEvaluator | None = None, names: Names | None = None
 ) -> str | None:
@@ -51,7 +57,7 @@ def prompt(
         sight = sight or SafeEvaluator(machine.runtime.sight)
         pov = 1 << state[p.SEAT] | 1 << state[p.ACTOR]
         words = Formatter(program, sight.unseen(state, pov.__and__), names)
-        shown = state[p.FRAME][2 + len(site.offer.parameters) :][: len(site.template.types)]
+        shown = prompted(state, site)
         try:
             words.size(shown, site.template.types, site.span)
             return words.sentence(site.template, shown, pretty=True)

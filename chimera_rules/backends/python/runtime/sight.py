@@ -48,8 +48,9 @@ class Sight:
         """The mask of the cards hidden from someone who `sees` with some audiences."""
         hidden = 0
         for zone in self.zones:
-            if state[zone.address] and not sees(self.audience(state, zone)):
-                hidden |= state[zone.address]
+            if cards := state[zone.address]:
+                if not sees(self.audience(state, zone) if zone.sight is None else zone.sight):
+                    hidden |= cards
         for zone, top in self.tops(state) if self.piles else ():
             hidden &= ~(1 << top) if sees(zone.top) else -1
         return hidden & ~int(state[p.UP])
