@@ -288,7 +288,7 @@ class Game:
         """The bookmark, brought to the present position."""
         mark, count = self._bookmark, self._count()
         if mark is None or mark.count != count:
-            mark = self._bookmark = mark.moved_to(count) if mark else Bookmark(count, {})
+            mark = self._bookmark = Bookmark(count, mark)
         return mark
 
     def _replay(self, checkpoint: Checkpoint | None, moves: Sequence[Action]) -> None:
@@ -335,15 +335,11 @@ class Game:
         seat, rest = by_seat(text)
         return text if seat is None else self._interpret(rest, seat)
 
-    def _follow(self, key: Hashable, begin: Callable[[], Replay]) -> Replay:
-        """A replay that has caught up with this game."""
-        if self._bookmark and self._count() - self._bookmark.count < _CHECKPOINT_EVERY:
-            # Those who share the bookmark gain by what is replayed up to there.
-            self._bookmark.replay(key, begin, self._moves_since)
+    def _follow(self, key: Hashable, begin: Callable[[int], Replay]) -> Replay:
         return self._marked().replay(key, begin, self._moves_since)
 
     def _recorded_by(self, kind: type[Recorder], levels: Levels = LOGGED) -> Replay:
-        def begin() -> Replay:
+        def begin(_: int) -> Replay:
             machine = self._observed(levels)
             return Replay.begun(self._origin, machine, kind(machine.runtime))
 
@@ -354,7 +350,7 @@ class Game:
         return Log(self._origin.log(pov.viewer), last, pov, self._machine.runtime)
 
     def _memory(self, pov: Viewpoint) -> Memory:
-        def begin() -> Replay:
+        def begin(_: int) -> Replay:
             machine = self._observed(LOGGED)
             return Replay.begun(self._origin, machine, Memory(machine, pov))
 
@@ -363,9 +359,8 @@ class Game:
         return found
 
     def _belief(self, pov: Viewpoint) -> Belief:
-        def begin() -> Replay:
-            moves = self._moves_since(0)[: (self._bookmark or self._marked()).count]
-            return knowing(self._origin, self._observed(LOGGED), pov, moves)
+        def begin(count: int) -> Replay:
+            return knowing(self._origin, self._observed(LOGGED), pov, self._moves_since(0)[:count])
 
         found = self._follow(("knowledge", pov.viewer), begin).recorder
         assert isinstance(found, Knowledge)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import weakref
 from collections.abc import Callable, Hashable, Sequence
 
 from attrs import frozen
@@ -17,6 +18,8 @@ from chimera_rules.engine.resampling.knowledge import Knowledge
 from chimera_rules.engine.views.log import Chapter
 from chimera_rules.engine.views.recorder import Recorder
 from chimera_rules.engine.views.viewpoint import Viewpoint
+
+_NEAR = 64
 
 
 @frozen(eq=False, repr=False)
@@ -102,24 +105,37 @@ class Bookmark:
     A game shares one with its clones, so a move is replayed once, whichever of them asks first.
     """
 
-    __slots__ = ("count", "replays")
+    __slots__ = ("__weakref__", "_before", "_replays", "count")
 
-    def __init__(self, count: int, replays: dict[Hashable, Replay]) -> None:
+    def __init__(self, count: int, old: Bookmark | None) -> None:
+        """`old` is the game's last one, which is further on if a move has been undone."""
         self.count = count
-        self.replays = replays
-
-    def moved_to(self, count: int) -> Bookmark:
-        kept = self.replays.copy()
-        if count < self.count:
-            kept = {key: replay for key, replay in kept.items() if replay.last.move <= count}
-        return Bookmark(count, kept)
+        self._replays: dict[Hashable, Replay] = old._replays.copy() if old else {}
+        # An earlier bookmark matters only while some other game still has it.
+        self._before = weakref.ref(old) if old and old.count < count else None
+        if old and old.count > count:
+            self._replays = {k: x for k, x in self._replays.items() if x.last.move <= count}
 
     def replay(
-        self, key: Hashable, begin: Callable[[], Replay], moves: Callable[[int], list[Action]]
+        self, key: Hashable, begin: Callable[[int], Replay], moves: Callable[[int], list[Action]]
     ) -> Replay:
-        """One that has caught up. `moves` gives those of a game's that follow some number."""
-        found = self.replays.get(key) or begin()
-        if behind := self.count - found.last.move:
-            found = found.after(moves(found.last.move)[:behind])
-        self.replays[key] = found
+        """One that has caught up. On the way, it is left at each of the last few bookmarks.
+
+        `begin` makes one that is to go on to some move, and `moves` gives those after some move.
+        """
+        line, found = [self], self._replays.get(key)
+        while before := line[-1]._before and line[-1]._before():
+            if self.count - before.count > _NEAR or (found and found.last.move >= before.count):
+                break
+            line.append(before)
+            if (other := before._replays.get(key)) and not (
+                found and found.last.move > other.last.move
+            ):
+                found = other
+        found = found or begin(line[-1].count)
+        for mark in reversed(line):
+            if (behind := mark.count - found.last.move) > 0:
+                found = found.after(moves(found.last.move)[:behind])
+            if behind >= 0:
+                mark._replays[key] = found
         return found

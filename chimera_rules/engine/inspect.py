@@ -132,9 +132,9 @@ def given_options(rules: Ruleset) -> dict[str, Any]:
     return {name: rules.options[name] for name in rules._build._given}
 
 
-def same_rules(one: Ruleset, other: Ruleset) -> bool:
-    """Whether the two have the same text and options."""
-    return describe(one._build) == describe(other._build)
+def described(rules: Ruleset) -> object:
+    """The text and the options, ready for JSON."""
+    return describe(rules._build)
 
 
 def printed_cards(rules: Ruleset) -> list[Data]:
@@ -285,15 +285,19 @@ def out_of_turn(game: Game, seat: int) -> Sequence[Action]:
     return game._machine.out_of_turn(game._state, seat)
 
 
-def picks_blindly(game: Game, moves: Sequence[Action]) -> bool:
-    """Whether the moves choose among hidden cards that neither place nor back tells apart."""
-    own = game._machine.program
+def blind_pick(game: Game) -> p.Shape | None:
+    """The kind of move on offer, if any, that picks among hidden cards which look just alike."""
+    own, looks = game._machine.program, dict[object, int]()
     if not any(slot.hidden for shape in own.shapes for slot in shape.slots):
-        return False
-    shown = (each for move in unmade(moves) if isinstance(move, Action) for each in move._shown)
-    cards = (x for each in shown for x in (each if type(each) is tuple else (each,)))
-    hidden = {x.ordinal: x for x in cards if isinstance(x, CardRef) and x.number >= len(own.cards)}
-    return len({(x.note, x.place) for x in hidden.values()}) < len(hidden)
+        return None
+    for move in (x for x in unmade(everyones_moves(game)) if isinstance(x, Action)):
+        for shown in move._shown:
+            for card in shown if type(shown) is tuple else (shown,):
+                if isinstance(card, CardRef) and card.number >= len(own.cards):
+                    look = move._kind, move._mover, card.note, card.place
+                    if looks.setdefault(look, card.ordinal) != card.ordinal:
+                        return own.shapes[move._kind]
+    return None
 
 
 def sides(game: Game) -> list[Any] | None:

@@ -179,7 +179,7 @@ class Session:
 
     def reload(self, rules: Ruleset) -> None:
         """Plays the same deal and moves under other rules, for as long as they are legal."""
-        if inspect.same_rules(rules, self.game.rules):
+        if inspect.described(rules) == inspect.described(self.game.rules):
             return self.report(())
         cut, was = self.setup.cut, inspect.move_count(self.game)
         moves = cut.moves if cut else tuple(map(str, self.game.history))

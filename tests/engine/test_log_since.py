@@ -59,6 +59,16 @@ def test_a_game_and_its_clones_replay_each_move_once(ask, replayed):
     assert not replayed
 
 
+@pytest.mark.parametrize("ask", ASKS.values(), ids=ASKS)
+def test_clones_that_were_made_before_anyone_asked_share_the_work_too(ask, replayed):
+    line = [load("whist").new_game(1)]
+    for _ in range(20):
+        line.append(advanced(line[-1].clone(), 1))
+    for game in reversed(line):
+        ask(game)
+    assert replayed["moves"] == 20
+
+
 @pytest.mark.parametrize("name", SAMPLE)
 def test_clones_that_part_ways_do_not_disturb_one_another(name):
     family = [advanced(load(name).new_game(2), 4)]

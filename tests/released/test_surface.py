@@ -24,7 +24,7 @@ from chimera_rules.web.server import application
 
 PINNED = Path(__file__).with_name("surface.txt")
 WARNINGS = Path(__file__).parents[2] / "docs" / "warnings.md"
-MODULES = ("", ".analysis", ".verify", ".adapters.pettingzoo")
+MODULES = ("", ".analysis", ".verify", ".adapters.pettingzoo", ".adapters.open_spiel")
 RAISING = r'(?:error|fail|report|Diagnostic)\(\s*(?:site,\s*)?"([a-z-]+)"'
 
 
