@@ -1,5 +1,6 @@
 """A language for the rules of card games, and the engine that runs it."""
 
+from chimera_rules import schema
 from chimera_rules.diagnostics import IllegalAction, RulesError
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import CHANCE, Game, Ruleset
@@ -22,4 +23,5 @@ __all__ = [
     "load",
     "loads",
     "restore",
+    "schema",
 ]

@@ -6,9 +6,10 @@ import difflib
 import re
 from bisect import bisect_left
 from collections.abc import Iterable
-from typing import Any
 
 from attrs import field, frozen
+
+from chimera_rules import schema
 
 MOST_ERRORS = 50
 _MOST_CANDIDATES = 200
@@ -108,7 +109,7 @@ class Diagnostic:
     def __str__(self) -> str:
         return "\n".join("".join(text for _, text in line) for line in self.lines())
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> schema.Diagnostic:
         return {
             "code": self.code,
             "message": self.title,
@@ -118,7 +119,7 @@ class Diagnostic:
         }
 
 
-def _place(span: Span | None) -> dict[str, Any]:
+def _place(span: Span | None) -> schema.Position:
     if span is None:
         return {"file": None, "line": None, "column": None}
     return {"file": span.source.name, "line": span.line, "column": span.column}
@@ -133,6 +134,14 @@ class RulesError(Exception):
 
     def __str__(self) -> str:
         return "\n\n".join(map(str, self.diagnostics))
+
+    def to_dict(self) -> schema.Failure:
+        """JSON-ready, as the HTTP API gives an error."""
+        return {
+            "ok": False,
+            "diagnostics": [{**each.to_dict(), "text": str(each)} for each in self.diagnostics],
+            "rule": self.rule if isinstance(self, IllegalAction) else None,
+        }
 
 
 class IllegalAction(RulesError):

@@ -7,7 +7,9 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import Any, Final
 
+from chimera_rules import schema
 from chimera_rules.backends.python import lazy
+from chimera_rules.backends.python.formatter import Names
 from chimera_rules.backends.python.runtime.chance import new_seed, seed_key
 from chimera_rules.backends.python.runtime.faults import GameOver
 from chimera_rules.backends.python.state import State
@@ -16,6 +18,7 @@ from chimera_rules.compiler.ir.program import ACTOR, FRAME, LEGAL, OVER, SEAT
 from chimera_rules.compiler.types import Type
 from chimera_rules.diagnostics import IllegalAction, error
 from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.actions.offer import offer
 from chimera_rules.engine.actions.refusal import NOT_YOUR_TURN, by_seat, interpret, refused
 from chimera_rules.engine.build import LOGGED, TRACED, Build, Levels
 from chimera_rules.engine.history import Bookmark, Checkpoint, Replay, knowing, moves_since, sealed
@@ -63,7 +66,7 @@ class Ruleset:
         """The value of every option, given or not."""
         return dict(self._build.options)
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> schema.Ruleset:
         """JSON-ready facts for a host: the players, and each option with its range."""
         build, values = self._build, self.options
         return {
@@ -72,7 +75,7 @@ class Ruleset:
             "players": self.players,
             "seats": build.program.seats,
             "options": {
-                name: {"value": values[name], "description": option.sentence, **_range(option.type)}
+                name: _option(values[name], option.sentence, option.type)
                 for name, option in build.rules.game.options.items()
             },
             "action_ids": build.fast.runtime.catalogue.count,
@@ -215,6 +218,10 @@ class Game:
         """Why `apply_for` would refuse the move, or None if it is legal."""
         return _refusal(lambda: self._interpret_for(player, action))
 
+    def offer(self, player: Viewer) -> schema.Offer:
+        """JSON-ready: the player's moves, the cards that each uses, and those barred."""
+        return self._offer(player, None)
+
     def view(self, player: Viewer) -> View:
         """The table as a player sees it, or a spectator (None), or the REFEREE."""
         return View(self._state, self._machine, player)
@@ -305,6 +312,9 @@ class Game:
 
     def _observed(self, levels: Levels) -> Machine:
         return self._rules._build.machine(manual=self._origin.manual, levels=levels)
+
+    def _offer(self, viewer: Viewer, names: Names | None) -> schema.Offer:
+        return offer(self._state, self._machine, lambda: self._observed(TRACED), viewer, names)
 
     def _player(self, player: object) -> int:
         viewer = Viewpoint(player, self._machine.program).viewer  # type: ignore[arg-type]
@@ -405,18 +415,26 @@ def _refusal(attempt: Callable[[], object]) -> str | None:
     return None
 
 
-def _range(type_: Type) -> dict[str, Any]:
+def _option(
+    value: Any, sentence: str | None, type_: Type
+) -> schema.NumberOption | schema.ChoiceOption:
     if type_.kind == "number":
         low, high = type_.bounds or (None, None)
-        return {"type": "number", "min": low, "max": high, "optional": type_.optional}
-    choices = (
-        [member.name for member in type_.enum.members.values()] if type_.enum else [False, True]
+        return schema.NumberOption(
+            value=value,
+            description=sentence,
+            type="number",
+            min=low,
+            max=high,
+            optional=type_.optional,
+        )
+    return schema.ChoiceOption(
+        value=value,
+        description=sentence,
+        type="choice" if type_.enum else "bool",
+        choices=[x.name for x in type_.enum.members.values()] if type_.enum else [False, True],
+        optional=type_.optional,
     )
-    return {
-        "type": "choice" if type_.enum else "bool",
-        "choices": choices,
-        "optional": type_.optional,
-    }
 
 
 def _unpickled_ruleset(description: str, limits: Limits) -> Ruleset:

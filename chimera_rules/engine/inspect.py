@@ -11,19 +11,18 @@ from functools import reduce
 from operator import and_
 from typing import Any, TypeVar
 
+from chimera_rules import schema
 from chimera_rules.backends.python.emitter import source as python_source
 from chimera_rules.backends.python.formatter import HIDDEN, Formatter, Names, named_cards
 from chimera_rules.backends.python.lazy import Run, ends, landmarks, listed, thinned, unmade
 from chimera_rules.backends.python.memo import Memo
 from chimera_rules.backends.python.moves import CardRef
 from chimera_rules.backends.python.observer import Observer
-from chimera_rules.backends.python.runtime.chance import scrambled, seed_key
+from chimera_rules.backends.python.runtime.chance import seed_key
 from chimera_rules.backends.python.runtime.sight import EVERYONE
 from chimera_rules.backends.python.state import Cards, State, cards_of
 from chimera_rules.compiler.frontend import Rules
 from chimera_rules.compiler.ir import program as p
-from chimera_rules.compiler.types import CARDS
-from chimera_rules.engine.actions import refusal
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.actions.notation import Label, Notation
 from chimera_rules.engine.actions.parser import MoveParser
@@ -137,7 +136,7 @@ def described(rules: Ruleset) -> object:
     return describe(rules._build)
 
 
-def printed_cards(rules: Ruleset) -> list[Data]:
+def printed_cards(rules: Ruleset) -> list[schema.Card]:
     """Every card in the game, as the referee's view would describe it."""
     game = rules.new_game(0)
     return view.printed_cards(game._state, game._machine)
@@ -191,21 +190,11 @@ def named_view(game: Game, viewer: Viewer, names: Names | None, at: State | None
     return View(game._state if at is None else at, game._machine, viewer, names)
 
 
-def arrangement(game: Game, viewer: Viewer, names: Names | None) -> dict[str, list[int]]:
-    """The cards of each zone, in the order in which the viewer's view lists them."""
-    return view.arrangement(game._state, game._machine, viewer, names)
-
-
 def arranged(game: Game, viewer: Viewer, zone: int) -> list[int]:
-    """The same for one zone, by its address."""
+    """The cards of a zone, in the order in which the viewer's view lists them."""
     machine = game._machine
     table = CardDescriber(game._state, machine, Viewpoint(viewer, machine.program))
     return table.arranged(machine.program.places[zone])
-
-
-def blind_order(game: Game, card: int) -> bytes:
-    """A key that sorts hidden cards without hinting at what they are."""
-    return scrambled(game._state, card)
 
 
 def zone_sizes(game: Game) -> dict[str, int]:
@@ -244,18 +233,9 @@ def pile_asked_for(game: Game) -> str | None:
     return str(game._machine.program.places[address]) if address else None
 
 
-def picked_cards(game: Game) -> list[int]:
-    """The cards taken so far, in a choice that is made a piece at a time."""
-    site, slots = game._machine.site(game._state), shape(game, game.legal_actions()[0]).slots
-    if site is None or site.kind != "pieces" or not slots:
-        return []
-    _seat, _items, taken, *_ = game._state[p.FRAME][2:]
-    return named_cards(taken, [slots[0].type] * len(taken))
-
-
-def barred_cards(game: Game) -> dict[int, str]:
-    """For each card that a rule keeps out of an action on offer, that rule's sentence."""
-    return refusal.barred_cards(game._state, game._observed(TRACED))
+def offer(game: Game, viewer: Viewer, names: Names | None) -> schema.Offer:
+    """`Game.offer`, worded with these names."""
+    return game._offer(viewer, names)
 
 
 def move_parser(game: Game) -> MoveParser:
@@ -324,18 +304,6 @@ def arguments(program: p.Program, move: Action) -> tuple[p.Shape, tuple[Any, ...
 def label(game: Game, move: Action, names: Names | None) -> Label:
     words = Formatter(game._machine.program, names=names)
     return Notation(words).label(shape(game, move), move._shown, move._meaning)
-
-
-def cards_named(game: Game, move: Action) -> list[list[int]]:
-    """The cards in each of the move's arguments."""
-    pairs = zip(move._values, shape(game, move).slots, strict=True)
-    return [named_cards([value], [CARDS if slot.size else slot.type]) for value, slot in pairs]
-
-
-def laid_up(game: Game, move: Action) -> Sequence[int] | None:
-    """The cards that the move lays face up, if that is the player's choice."""
-    action = shape(game, move).action
-    return move._values[1] if action and action.faces == "either" else None
 
 
 def audience(game: Game, move: Action) -> int:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from typing import Any
 
+from chimera_rules import schema
 from chimera_rules.compiler.linked import Linked
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Ruleset
@@ -13,8 +13,6 @@ from chimera_rules.rulebook.document import Block, Item, Paragraph
 from chimera_rules.rulebook.quoting import spoken
 from chimera_rules.syntax import nodes as n
 from chimera_rules.wording import counted, listing, times, title
-
-Data = dict[str, Any]
 
 # A deal may depend on chance, so several are looked at.
 _DEALS = 12
@@ -41,8 +39,8 @@ def pack(rules: Ruleset) -> list[Block]:
     return [Paragraph(f"{listing(totals, 'and')}."), *groups, *blocks] if found else []
 
 
-def _fact(fact: Data) -> str:
-    return str(fact["label"]) if fact["value"] is True else f"{fact['label']} {fact['text']}"
+def _fact(fact: schema.CardFact) -> str:
+    return fact["label"] if fact["value"] is True else f"{fact['label']} {fact['text']}"
 
 
 def deal(rules: Ruleset, linked: Linked) -> list[Block]:
@@ -78,8 +76,8 @@ def _each(per: n.Expr) -> str:
     return per.word.lower() if isinstance(per, n.Name) else f"of {spoken(per)}"
 
 
-def _size(samples: list[list[Data]]) -> str:
+def _size(samples: list[list[schema.Card | schema.HiddenCard]]) -> str:
     least, most = min(map(len, samples)), max(map(len, samples))
-    dice = all(card["die"] for cards in samples for card in cards)
+    dice = all(card["name"] is not None and card["die"] for cards in samples for card in cards)
     amount = counted(most, "die", "dice") if dice else counted(most, "card")
     return "empty" if not most else amount if least == most else f"about {least} to {amount}"

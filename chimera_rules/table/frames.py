@@ -130,9 +130,11 @@ def log_by_move(
     pov, runtime = Viewpoint(viewer, inspect.program(game)), inspect.machine(game).runtime
 
     def told(records: Sequence[Record]) -> list[Data]:
-        if seating:
-            return list(inspect.captions(records, pov, runtime, seating.names))
-        return [event.to_dict() for event in inspect.events(records, pov, runtime)]
+        plain = inspect.events(records, pov, runtime)
+        if seating is None:
+            return [dict(event.to_dict()) for event in plain]
+        worded = inspect.captions(records, pov, runtime, seating.names)
+        return [{"text": a.text, **b} for a, b in zip(plain, worded, strict=True)]
 
     moves: dict[int, Data] = {
         number: {"move": number, "events": told(records), "frames": []}

@@ -11,7 +11,6 @@ from chimera_rules.diagnostics import Diagnostic, IllegalAction, RulesError, err
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import CHANCE, Game, Ruleset
 from chimera_rules.engine.inspect import Viewer
-from chimera_rules.table.offer import is_automatic, offer
 from chimera_rules.table.seating import Seating
 from chimera_rules.table.setup import Cut, Disclosure, Means, Setup
 from chimera_rules.table.view import shown
@@ -23,6 +22,14 @@ MOST_MOVES = 50_000
 _FAULT = "The rules went wrong, so the move was not made."
 # The faults whose messages quote no value from the game.
 _DISCREET = {"limit", "none", "order", "overflow", "zero"}
+# The language's own ways of doing nothing.
+FORMALITIES = ("pass", "done")
+
+
+def is_automatic(game: Game) -> bool:
+    """Whether a table makes the only move without asking anyone."""
+    legal = game.legal_actions()
+    return len(legal) == 1 and (game.actor == CHANCE or legal[0] in FORMALITIES)
 
 
 def for_players(failure: RulesError) -> RulesError:
@@ -117,8 +124,13 @@ class Session:
 
     def offer(self, viewer: Viewer, seating: Seating | None = None) -> Data:
         game = self.game
-        found = offer(game, viewer, seating.names if seating else None)
-        return {"move": inspect.move_count(game), "version": self.setup.version, **found}
+        found = inspect.offer(game, viewer, seating.names if seating else None)
+        return {
+            "move": inspect.move_count(game),
+            "version": self.setup.version,
+            "automatic": bool(found["actions"]) and is_automatic(game),
+            **found,
+        }
 
     def check_move(self, move: int, rewrites: int | None = None) -> None:
         if rewrites not in (None, self.setup.rewrites):

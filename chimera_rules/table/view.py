@@ -7,16 +7,16 @@ from typing import Any
 
 from attrs import asdict, frozen
 
+from chimera_rules import schema
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Game
 from chimera_rules.engine.inspect import State, Viewer
+from chimera_rules.schema import Spot
 from chimera_rules.table.seating import Seating
 from chimera_rules.wording import listing
 
 Data = dict[str, Any]
-# A zone's key, and a position in it.
-Spot = tuple[str, int]
 
 
 @frozen(eq=False)
@@ -62,7 +62,7 @@ class TableView:
         self.seats = range(self.program.seats)
         self.wordy = is_wordy(self.program)
         self._hosts = _hosts(view)
-        self._cards = {
+        self._cards: dict[str, list[Data]] = {
             key: [{**card, "attached": []} for card in cards]
             for key, cards in view["zones"].items()
         }
@@ -70,9 +70,9 @@ class TableView:
             self._cards[zone][place]["attached"].append(self._cards[key][index])
         self.zones = {key: self._zone(key, layout) for key, layout in view["layout"].items()}
 
-    def _zone(self, key: str, layout: Data) -> Zone:
+    def _zone(self, key: str, layout: schema.Layout) -> Zone:
         cards = self._cards[key]
-        columns = layout["columns"] and [[cards[i] for i in each] for each in layout["columns"]]
+        columns = [[cards[i] for i in each] for each in layout["columns"] or ()]
         own = [card for index, card in enumerate(cards) if (key, index) not in self._hosts]
         label, seat, order = layout["label"], layout["seat"], layout["order"]
         return Zone(key, label, seat, order, layout["stacked"], own, columns or None)
@@ -115,7 +115,7 @@ class TableView:
         own = (zone for zone in self.zones.values() if zone.seat == seat)
         return [x for x in own if x.cards or (seat is None and layouts[x.key]["member"])]
 
-    def facts_of(self, seat: int | None) -> list[Data]:
+    def facts_of(self, seat: int | None) -> list[schema.Fact]:
         side = None if seat is None else self.view["seats"][seat]["side"]
         return [
             fact
@@ -184,7 +184,7 @@ class TableView:
         }
 
 
-def _hosts(view: Data) -> dict[Spot, Spot]:
+def _hosts(view: schema.View) -> dict[Spot, Spot]:
     """A card whose host is itself attached stays in its zone, so a ring loses no card."""
     hosts = {
         (key, index): (host[0], host[1])

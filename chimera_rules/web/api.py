@@ -8,6 +8,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar
 from fastapi import APIRouter, Depends, Header, Path, Query, Request, Response
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 
+from chimera_rules import schema
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Game
@@ -27,7 +28,7 @@ _T = TypeVar("_T")
 
 router = APIRouter(
     prefix="/api/v1",
-    responses={status: {"model": models.Failure} for status in ("4XX", "503")},
+    responses={status: {"model": schema.Failure} for status in ("4XX", "503")},
     generate_unique_id_function=lambda route: route.name,
 )
 _bearer = HTTPBearer(auto_error=False, description="A player's token, or the creator's.")
@@ -149,13 +150,13 @@ async def list_rulesets(lobby: TheLobby) -> Data:
     return {"rulesets": library.listing(), "problems": errors.described(library.problems)}
 
 
-@router.get("/rulesets/{name}", response_model=models.Ruleset)
+@router.get("/rulesets/{name}", response_model=schema.Ruleset)
 async def read_ruleset(
     name: str,
     lobby: TheLobby,
     option: Annotated[list[str] | None, Query(description="Such as `players=5`.")] = None,
     overlay: Annotated[list[str] | None, Query(max_length=16)] = None,
-) -> Data:
+) -> schema.Ruleset:
     """A game's players and options, once these options are set."""
     options = {key: value for key, _, value in (each.partition("=") for each in option or ())}
     choice = Choice(name, tuple(overlay or ()), options)

@@ -8,7 +8,8 @@ from typing import Any
 
 from fastapi.responses import JSONResponse
 
-from chimera_rules.diagnostics import Diagnostic, IllegalAction, RulesError
+from chimera_rules import schema
+from chimera_rules.diagnostics import Diagnostic, RulesError
 
 # Any other code is a fault in the request, or in the rules or the save that it names.
 _STATUS = {
@@ -29,16 +30,14 @@ _STATUS = {
 }
 
 
-def described(diagnostics: Iterable[Diagnostic]) -> list[dict[str, Any]]:
-    return [{**each.to_dict(), "text": str(each)} for each in diagnostics]
+def described(diagnostics: Iterable[Diagnostic]) -> list[schema.Problem]:
+    return RulesError(*diagnostics).to_dict()["diagnostics"]
 
 
 def response(failure: RulesError, headers: Mapping[str, str] | None = None) -> JSONResponse:
     status = _STATUS.get(failure.diagnostics[0].code, 422)
-    rule = failure.rule if isinstance(failure, IllegalAction) else None
     challenge = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
-    content = {"ok": False, "diagnostics": described(failure.diagnostics), "rule": rule}
-    return AsciiResponse(content, status, {**challenge, **(headers or {})})
+    return AsciiResponse(failure.to_dict(), status, {**challenge, **(headers or {})})
 
 
 class AsciiResponse(JSONResponse):

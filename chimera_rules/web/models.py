@@ -1,18 +1,16 @@
 """The shapes of requests and responses, from which /openapi.json is made."""
 
-from __future__ import annotations
-
-from typing import Any, Literal
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import BaseModel, ConfigDict, Field
+from typing_extensions import TypeAliasType, TypedDict
 
+from chimera_rules import schema
 from chimera_rules.table.setup import Means
 
 Bot = Literal["search", "random"]
 Option = bool | int | str | None
-Spot = tuple[str, int]
 
-_VIEW = "A view, as `View.to_dict` gives it."
 _TABLE = "With `table=true`, how the view is laid out and worded."
 _MOVE = "How many moves have been made."
 
@@ -53,24 +51,11 @@ class Move(AtMove):
     rewrites: int | None = Field(None, description="If given, any other number is refused.")
 
 
-class Problem(BaseModel):
-    code: str
-    message: str
-    hint: str | None
-    file: str | None
-    line: int | None
-    column: int | None
-    labels: list[dict[str, Any]]
-    text: str = Field(description="The whole message, with its line underlined.")
+class _Response(BaseModel):
+    model_config = ConfigDict(use_attribute_docstrings=True)
 
 
-class Failure(BaseModel):
-    ok: Literal[False]
-    diagnostics: list[Problem]
-    rule: str | None = Field(description="The rule that refused a move.")
-
-
-class Overlay(BaseModel):
+class Overlay(_Response):
     name: str
     title: str
 
@@ -80,40 +65,60 @@ class Listed(Overlay):
     overlays: list[Overlay]
 
 
-class Rulesets(BaseModel):
+class Rulesets(_Response):
     rulesets: list[Listed]
-    problems: list[Problem] = Field(description="What is wrong with the served files now.")
+    problems: list[schema.Problem] = Field(description="What is wrong with the served files now.")
 
 
-class Ruleset(BaseModel):
-    name: str
-    title: str
-    players: int
-    seats: int
-    options: dict[str, dict[str, Any]] = Field(description="Each one's value and range.")
-    action_ids: int
-
-
-class Opened(BaseModel):
+class Opened(_Response):
     id: str
     token: str = Field(description="The creator's token.")
     tokens: list[str | None] = Field(description="Each player's token; null for a bot.")
 
 
-class Disclosure(BaseModel):
+class Disclosure(_Response):
     means: Means
     player: int | None = Field(description="For a `link`, whose it is.")
 
 
-class State(BaseModel):
+class TableSeat(_Response):
+    role: str = Field(description='Such as "you" or "partner, bot".')
+    score: int | None
+    facts: list[schema.Fact]
+
+
+class Attachment(_Response):
+    card: schema.Spot
+    host: schema.Spot
+
+
+class Column(_Response):
+    players: list[int]
+    points: list[int] = Field(description="On each score line.")
+    total: int
+
+
+class Table(_Response):
+    me: int | None
+    wordy: bool = Field(description="Whether cards have text, and so need more room.")
+    hand: str | None = Field(description="The name of the zone that is drawn as the hands.")
+    facts: list[schema.Fact] = Field(description="Those that belong to no seat.")
+    seats: list[TableSeat]
+    attached: list[Attachment]
+    seat_facts: list[str] = Field(description="The names of the facts on cards that name a seat.")
+    score_sheet: list[Column]
+    result: str | None
+
+
+class State(_Response):
     title: str
     options: dict[str, Option]
     players: list[Place]
     version: int = Field(description="Changes whenever anything here but `disclosures` does.")
     rewrites: int = Field(description="Goes up when an undo or new rules rewrite the log.")
     move: int = Field(description=_MOVE)
-    view: dict[str, Any] | None = Field(description=f"{_VIEW} Null if making it faults.")
-    table: dict[str, Any] | None = Field(None, description=_TABLE)
+    view: schema.View | None = Field(description="Null if making it faults.")
+    table: Table | None = Field(None, description=_TABLE)
     faulted: bool = Field(description="Whether a fault in the rules has stopped the game.")
     fault: str | None = Field(description="As much of that fault as any player may read.")
     notice: str | None = Field(description="What an undo or a change of rules did to the game.")
@@ -122,67 +127,96 @@ class State(BaseModel):
     problems: int = Field(description="How many errors the creator can read about.")
 
 
-class Problems(BaseModel):
-    problems: list[Problem]
+class Problems(_Response):
+    problems: list[schema.Problem]
 
 
-class Piece(BaseModel):
-    spots: list[Spot] = Field(description="The zone and position of the card, and of its twins.")
-    up: bool | None = Field(description="How it is laid, where that is the player's choice.")
+class Offer(schema.Offer):
+    """What the token's holder may do now."""
 
-
-class Action(BaseModel):
-    text: str
-    name: str
-    args: list[Any]
-    label: str
-    detail: str = Field(description="The label without its verb.")
-    id: int
-    value: Any = Field(None, description="What an encoding's cards spell.")
-    rare: bool = Field(False, description="Whether the rules mark it `rarely`, as resigning is.")
-    seat: int | None = Field(None, description="For a move out of turn, the seat that makes it.")
-    cards: list[Piece]
-
-
-class Range(BaseModel):
-    first: Action
-    last: Action
-
-
-class Refusal(BaseModel):
-    spot: Spot
-    reason: str
-
-
-class Offer(BaseModel):
-    move: int = Field(description=_MOVE)
+    move: Annotated[int, Field(description=_MOVE)]
     version: int
-    prompt: str | None
-    automatic: bool = Field(description="Whether a table makes the only move without asking.")
-    actions: list[Action]
-    out_of_turn: list[Action] = Field(description="What the player may do without being asked.")
-    ranges: list[Range] = Field(description="Long runs of numbers, which may be listed in part.")
-    picked: list[Spot] = Field(description="The pieces of this choice that are already taken.")
-    refusals: list[Refusal] = Field(description="The cards that a rule keeps from being used.")
+    automatic: bool
+    """Whether a table makes the only move without asking."""
 
 
-class Hint(BaseModel):
+class Hint(_Response):
     move: int = Field(description=_MOVE)
     action: str
 
 
-class Frame(BaseModel):
+class Frame(_Response):
     events: int = Field(description="How many of the move's events have happened.")
-    view: dict[str, Any] = Field(description=_VIEW)
-    table: dict[str, Any] | None = Field(None, description=_TABLE)
+    view: schema.View
+    table: Table | None = Field(None, description=_TABLE)
 
 
-class Entry(BaseModel):
+# With `table=true`, some events have more keys than the library gives them.
+
+
+class _Mentioning(TypedDict):
+    mentions: NotRequired[list[str]]
+    """With `table=true`, the names of the cards that it mentions."""
+
+
+class ActionEvent(schema.ActionEvent, _Mentioning):
+    move: NotRequired[str]
+    """With `table=true`, the label without who made the move."""
+
+
+class SayEvent(schema.SayEvent, _Mentioning):
+    """A `tell` also has the `zones` and `places` of the cards that it points out."""
+
+
+class ShowEvent(schema.ShowEvent, _Mentioning):
+    pass
+
+
+class SetEvent(schema.SetEvent, total=False):
+    """With `table=true`, it also has the parts of its label."""
+
+    variable: str
+    title: str
+    words: str
+    card: str | None
+    type: str
+
+
+class TraceEvent(TypedDict):
+    """A step or rule that fired. Only the trace has these."""
+
+    kind: Literal["trace"]
+    text: str
+    label: str
+    name: str
+    file: str
+    line: int
+
+
+Event = TypeAliasType(
+    "Event",
+    Annotated[
+        ActionEvent
+        | schema.MoveEvent
+        | schema.TurnEvent
+        | ShowEvent
+        | schema.ShuffleEvent
+        | SayEvent
+        | SetEvent
+        | schema.ScoreEvent
+        | schema.FaultEvent
+        | TraceEvent,
+        Field(discriminator="kind"),
+    ],
+)
+
+
+class Entry(_Response):
     move: int = Field(description="The move's number. The deal is move 0.")
-    events: list[dict[str, Any]]
+    events: list[Event]
     frames: list[Frame]
 
 
-class Log(BaseModel):
+class Log(_Response):
     rewrites: int
     moves: list[Entry]

@@ -3,7 +3,6 @@
 import pytest
 
 import chimera_rules as cr
-from chimera_rules.table.offer import offer
 
 TABLE = """
 game table
@@ -97,7 +96,7 @@ def test_a_move_on_offer_points_at_the_hidden_card_with_its_mark():
     game = rules.new_game(1)
     game.apply("go")
     shown = game.view(0).to_dict()["zones"]
-    moves = [move for move in offer(game, 0, None)["actions"] if move["name"] == "take"]
+    moves = [move for move in game.offer(0)["actions"] if move["name"] == "take"]
     assert len(moves) == 5
     for move in moves:
         zone, place = move["cards"][0]["spots"][0]

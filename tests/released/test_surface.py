@@ -24,7 +24,7 @@ from chimera_rules.web.server import application
 
 PINNED = Path(__file__).with_name("surface.txt")
 WARNINGS = Path(__file__).parents[2] / "docs" / "warnings.md"
-MODULES = ("", ".analysis", ".verify", ".adapters.pettingzoo", ".adapters.open_spiel")
+MODULES = ("", ".schema", ".analysis", ".verify", ".adapters.pettingzoo", ".adapters.open_spiel")
 RAISING = r'(?:error|fail|report|Diagnostic)\(\s*(?:site,\s*)?"([a-z-]+)"'
 
 
@@ -47,6 +47,9 @@ def python_names():
             for member, value in vars(thing).items() if inspect.isclass(thing) else ():
                 if not member.startswith("_"):
                     yield f"{path}.{member}{signature(value) if inspect.isfunction(value) else ''}"
+    for name in cr.schema.__all__:
+        keys = getattr(getattr(cr.schema, name), "__annotations__", ())
+        yield from (f"key {name}.{key}" for key in keys)
     yield from (f"limit {name}" for name in inspect.signature(Limits).parameters)
 
 
@@ -65,7 +68,7 @@ def routes():
             query = (each for each in operation.get("parameters", ()) if each["in"] == "query")
             yield from (f"route {method.upper()} {path} ?{each['name']}" for each in query)
     for name, schema in described["components"]["schemas"].items():
-        yield from (f"field {name}.{field}" for field in schema["properties"])
+        yield from (f"field {name}.{field}" for field in schema.get("properties", ()))
 
 
 def language():

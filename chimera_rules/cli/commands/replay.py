@@ -8,6 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
+from chimera_rules import schema
 from chimera_rules.cli import options
 from chimera_rules.cli.files import SaveFile
 from chimera_rules.cli.output import Screen, plain
@@ -47,7 +48,7 @@ def _stages(saved: Game) -> Iterator[Game]:
         yield game
 
 
-def _logged(saved: Game, viewer: Viewer) -> Iterator[tuple[Game, list[dict[str, Any]]]]:
+def _logged(saved: Game, viewer: Viewer) -> Iterator[tuple[Game, list[schema.Event]]]:
     """Each stage, with what the viewer has just seen."""
     pov, runtime = Viewpoint(viewer, inspect.program(saved)), inspect.machine(saved).runtime
     mark = 0

@@ -111,8 +111,8 @@ class Question:
                 self._paint.wrap(self._paint(chance.question(game, table.seating.names), "bold"))
                 + menu
             )
-        seat, prompt = table.view["seat"], table.view["prompt"]
-        if seat != table.me:
+        seat, prompt = table.view["seat"], table.view["prompt"] or ""
+        if seat is not None and seat != table.me:
             prompt = f"For {table.name(seat)}: {prompt}"
         return self._paint.wrap(self._paint(prompt, "bold")) + self._list.overview()
 

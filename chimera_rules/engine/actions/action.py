@@ -5,6 +5,8 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
+from chimera_rules import schema
+
 
 class Action(str):
     """A move. It is a string, equal to its own canonical text, such as "play QS"."""
@@ -89,9 +91,9 @@ class Action(str):
         other._mover, other._decider = seat, player
         return other
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> schema.BareAction:
         args = [list(arg) if isinstance(arg, tuple) else arg for arg in self._args]
-        found = {
+        found: schema.BareAction = {
             "text": str(self),
             "name": self._name,
             "args": args,

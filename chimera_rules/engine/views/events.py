@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from attrs import field, frozen
 
+from chimera_rules import schema
 from chimera_rules.backends.python.formatter import HIDDEN, Formatter, Names
 from chimera_rules.backends.python.moves import CardRef
 from chimera_rules.compiler import tree as t
@@ -36,9 +37,10 @@ class Event:
     def __str__(self) -> str:
         return self.text
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> schema.Event:
         details = {k: list(v) if isinstance(v, list) else v for k, v in self._details.items()}
-        return {"kind": self.kind, "text": self.text, "label": self.label, **details}
+        found = {"kind": self.kind, "text": self.text, "label": self.label, **details}
+        return cast(schema.Event, found)
 
 
 # Cards that are pointed out: each one's zone, and its place if that zone keeps an order.

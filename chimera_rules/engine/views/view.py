@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import json
 from itertools import groupby
-from typing import Any
+from typing import Any, cast
 
+from chimera_rules import schema
 from chimera_rules.backends.python.formatter import Formatter, Names
 from chimera_rules.backends.python.runtime.sight import EVERYONE
 from chimera_rules.backends.python.state import State
@@ -75,10 +76,11 @@ def arrangement(
     return {str(zone): table.arranged(zone) for zone in table.zones()}
 
 
-def printed_cards(state: State, machine: Machine) -> list[Data]:
+def printed_cards(state: State, machine: Machine) -> list[schema.Card]:
     """Every card in the game, as the referee's view would describe it."""
     table = _ViewBuilder(state, machine, Viewpoint(REFEREE, machine.program))
-    return [table.card(n) for n, card in enumerate(machine.program.cards) if card.home]
+    cards = [table.card(n) for n, card in enumerate(machine.program.cards) if card.home]
+    return cast(list[schema.Card], cards)
 
 
 def drawn(state: State, machine: Machine, pov: Viewpoint) -> tuple[str, int]:
@@ -109,9 +111,9 @@ class View:
         """The file, line and cause of each thing that is left out because it went wrong."""
         return self._faults
 
-    def to_dict(self) -> Data:
+    def to_dict(self) -> schema.View:
         """JSON-ready data, described in docs/embedding.md."""
-        data: Data = json.loads(self._json)
+        data: schema.View = json.loads(self._json)
         return data
 
     def __eq__(self, other: object) -> bool:

@@ -8,6 +8,7 @@ from operator import methodcaller
 from random import Random
 from typing import Any
 
+from chimera_rules import schema
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import Diagnostic, IllegalAction, Label, Span
@@ -221,7 +222,7 @@ class _Judge:
                 return self._violation("display-leak", what, display.span, pair)
         return None
 
-    def _facts(self, state: State) -> list[dict[str, Any]]:
+    def _facts(self, state: State) -> list[schema.CardFact]:
         view = inspect.View(state, self._machine, self._player).to_dict()
         on_cards = (
             f for cards in view["zones"].values() for c in cards for f in c.get("facts", ())

@@ -1,0 +1,144 @@
+"""A decision as an app needs it: which cards on the table each move is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cache, partial
+
+from chimera_rules import schema
+from chimera_rules.backends.python import lazy
+from chimera_rules.backends.python.formatter import Formatter, Names, named_cards
+from chimera_rules.backends.python.runtime.chance import scrambled
+from chimera_rules.backends.python.state import State
+from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.types import CARDS
+from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.actions.notation import Notation
+from chimera_rules.engine.actions.refusal import barred_cards
+from chimera_rules.engine.machine import Machine
+from chimera_rules.engine.views.view import View, arrangement
+from chimera_rules.engine.views.viewpoint import REFEREE, Viewer, Viewpoint
+from chimera_rules.schema import Spot
+
+
+def offer(
+    state: State,
+    machine: Machine,
+    traced: Callable[[], Machine],
+    viewer: Viewer,
+    names: Names | None,
+) -> schema.Offer:
+    """What the viewer may do. The referee is told what the actor may."""
+    viewer = Viewpoint(viewer, machine.program).viewer
+    asked = not state[p.OVER] and viewer in (state[p.ACTOR], REFEREE)
+    own: Sequence[Action] = state[p.LEGAL] if asked else ()
+    if isinstance(viewer, int):
+        own = machine.moves_of(state, viewer)
+    found: schema.Offer = {
+        "prompt": None,
+        "actions": [],
+        "out_of_turn": [],
+        "ranges": [],
+        "picked": [],
+        "refusals": [],
+    }
+    if not own:
+        return found
+    layout, legal = _Layout(state, machine, viewer, names), lazy.landmarks(own)
+    notation = Notation(Formatter(machine.program, names=names))
+    named = {move: layout.named(move) for move in legal}
+    usable = {card for cards in named.values() for card in cards}
+    picked = _picked_cards(state, machine) if asked else []
+    barred = barred_cards(state, traced()) if asked else {}
+
+    @cache
+    def spots(card: int) -> list[Spot]:
+        twins = (twin for twin in layout.twins(card) if twin not in usable and twin not in picked)
+        return [layout.spots[each] for each in (card, *twins)]
+
+    def described(move: Action) -> schema.Action:
+        shape, bare = machine.program.shapes[move._kind], move.to_dict()
+        label = notation.label(shape, move._shown, move._meaning)
+        up = move._values[1] if shape.action and shape.action.faces == "either" else None
+        entry: schema.Action = {
+            "text": bare["text"],
+            "name": bare["name"],
+            "args": bare["args"],
+            "label": str(label),
+            "detail": str(label.without_verb()),
+            "id": bare["id"],
+            "value": move.value,
+            "rare": move.rare,
+            "seat": move.seat,
+            "cards": [
+                {"spots": list(spots(card)), "up": None if up is None else card in up}
+                for card in named[move]
+            ],
+        }
+        if "probability" in bare:
+            entry["probability"] = bare["probability"]
+        return entry
+
+    offered = set[Spot]()
+    for entry in map(described, legal):
+        (found["actions"] if entry["seat"] is None else found["out_of_turn"]).append(entry)
+        offered.update(spot for piece in entry["cards"] for spot in piece["spots"])
+    found["prompt"] = layout.view["prompt"]
+    found["ranges"] = [{"first": described(a), "last": described(b)} for a, b in lazy.ends(own)]
+    found["picked"] = [layout.spots[card] for card in picked if card in layout.spots]
+    found["refusals"] = [
+        {"spot": spot, "reason": barred[card]}
+        for card, spot in layout.spots.items()
+        if card in barred and spot not in offered and layout.sees(card)
+    ]
+    return found
+
+
+def _picked_cards(state: State, machine: Machine) -> list[int]:
+    """The cards taken so far, in a choice that is made a piece at a time."""
+    site, slots = machine.site(state), machine.program.shapes[state[p.LEGAL][0]._kind].slots
+    if site is None or site.kind != "pieces" or not slots:
+        return []
+    _seat, _items, taken, *_ = state[p.FRAME][2:]
+    return named_cards(taken, [slots[0].type] * len(taken))
+
+
+class _Layout:
+    """Where each card lies in a view."""
+
+    def __init__(self, state: State, machine: Machine, viewer: Viewer, names: Names | None) -> None:
+        self._shapes = machine.program.shapes
+        self.view = View(state, machine, viewer, names).to_dict()
+        self._zones = arrangement(state, machine, viewer, names)
+        self.spots: dict[int, Spot] = {}
+        for zone, cards in self._zones.items():
+            if not self.view["layout"][zone]["order"]:
+                # Hidden cards that look alike come in an order that would hint at what they are.
+                shown = self.view["zones"][zone]
+                seen = sum(card["name"] is not None for card in shown)
+                looks = {cards[n]: shown.index(shown[n]) for n in range(seen, len(cards))}
+                cards[seen:] = sorted(looks, key=partial(scrambled, state))
+                cards[seen:] = sorted(cards[seen:], key=looks.__getitem__)
+            self.spots.update({card: (zone, place) for place, card in enumerate(cards)})
+
+    def _shown(self, card: int) -> schema.Card | schema.HiddenCard:
+        zone, place = self.spots[card]
+        return self.view["zones"][zone][place]
+
+    def sees(self, card: int) -> bool:
+        return self._shown(card)["name"] is not None
+
+    def named(self, move: Action) -> list[int]:
+        """The cards that a move names, but for any that are not on the table."""
+        found: dict[int, None] = {}
+        for value, slot in zip(move._values, self._shapes[move._kind].slots, strict=True):
+            cards = self.spots.keys() & named_cards([value], [CARDS if slot.size else slot.type])
+            found.update(dict.fromkeys(sorted(cards, key=self.spots.__getitem__)))
+        return list(found)
+
+    def twins(self, card: int) -> list[int]:
+        """The copies beside a card that look just like it."""
+        zone, _ = self.spots[card]
+        if self.view["layout"][zone]["order"] or not self.sees(card):
+            return []
+        return [c for c in self._zones[zone] if c != card and self._shown(c) == self._shown(card)]
