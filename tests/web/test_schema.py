@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import subprocess
+from importlib.util import find_spec
 from itertools import islice
 
 import pytest
@@ -127,7 +128,7 @@ game.view(0).to_dict()["zonez"]  # type: ignore[typeddict-item]
 """
 
 
-@pytest.mark.skipif(not (ROOT / ".mypy_cache").exists(), reason="'python3 run lint' comes first.")
+@pytest.mark.skipif(not find_spec("mypy"), reason="'python3 run lint' installs mypy.")
 def test_mypy_tells_cards_and_events_apart_and_sees_a_misspelt_key(tmp_path):
     (tmp_path / "app.py").write_text(PROGRAM)
     assert "Success" in python("-m", "mypy", tmp_path / "app.py")
