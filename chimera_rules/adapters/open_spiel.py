@@ -17,9 +17,11 @@ from attrs import frozen
 
 from chimera_rules.adapters.features import Features
 from chimera_rules.adapters.observers import Observer, table_text
+from chimera_rules.adapters.payoffs import Payoff
 from chimera_rules.adapters.recall import Recall
-from chimera_rules.adapters.survey import Payoff, Terms, surveyed
+from chimera_rules.adapters.survey import Terms, surveyed
 from chimera_rules.adapters.tree import Node, Tree
+from chimera_rules.adapters.turns import whole
 from chimera_rules.diagnostics import IllegalAction, error
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Game, Ruleset
@@ -58,12 +60,12 @@ def as_game(
         raise error("bad-argument", "'bounds' is a pair: the least return, and a greater one.")
     if zero_sum not in (None, False, True):
         raise error("bad-argument", "'zero_sum' is True, False or None.")
-    if type(max_moves) is not int or not 0 < max_moves <= _MOST_MOVES:
+    if (most := whole(max_moves)) is None or not 0 < most <= _MOST_MOVES:
         raise error("bad-argument", f"'max_moves' is a whole number from 1 to {_MOST_MOVES:,}.")
     own = None if payoff is None else uuid.uuid4().hex
-    wanted = json.dumps([inspect.described(rules), own, repr(bounds), zero_sum, max_moves])
+    wanted = json.dumps([inspect.described(rules), own, repr((bounds, zero_sum)), most])
     name = f"rules_{hashlib.sha256(wanted.encode()).hexdigest()[:16]}"
-    return _named(name, _Request(rules, payoff, bounds, zero_sum, max_moves))
+    return _named(name, _Request(rules, payoff, bounds, zero_sum, most))
 
 
 def _are_bounds(bounds: Any) -> bool:
@@ -137,7 +139,7 @@ def _type_of(tree: Tree, terms: Terms) -> pyspiel.GameType:
     if not terms.chances:
         own["chance_mode"] = _Type.ChanceMode.DETERMINISTIC
     in_sight = all(place.sight == EVERYONE for place in program.places.values())
-    if in_sight and not any(action.secret for action in program.game.actions):
+    if in_sight and not terms.chances and not any(action.secret for action in program.game.actions):
         own["information"] = _Type.Information.PERFECT_INFORMATION
     return _game_type(**own)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from pettingzoo import AECEnv
 
 from chimera_rules.adapters.features import Features
-from chimera_rules.adapters.turns import Numbering, Turn
+from chimera_rules.adapters.payoffs import paid_by
+from chimera_rules.adapters.turns import Numbering, Turn, whole
 from chimera_rules.adapters.watcher import Watcher
 from chimera_rules.diagnostics import error
 from chimera_rules.engine.game import Game, Ruleset
@@ -51,7 +52,7 @@ class Environment(AECEnv[str, Observation, Any]):
             raise error("bad-argument", "An environment is made from what 'load' returns.")
         if render_mode not in (None, "ansi"):
             raise error("bad-argument", "'render_mode' is \"ansi\" or None.")
-        if max_moves is not None and (type(max_moves) is not int or max_moves < 1):
+        if max_moves is not None and (whole(max_moves) or 0) < 1:
             raise error("bad-argument", "'max_moves' is a whole number above 0, or None.")
         self.metadata = {"name": rules.name, "render_modes": ["ansi"], "is_parallelizable": False}
         self.render_mode = render_mode
@@ -93,6 +94,8 @@ class Environment(AECEnv[str, Observation, Any]):
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         """A seed fixes this game and those of later resets. `options` may hold `given`."""
+        if not isinstance(options, Mapping | None):
+            raise error("bad-argument", "'options' is a dict, which may hold 'given'.")
         start = self._seeds.getrandbits(128) if seed is None else seed
         self._game = self._rules.new_game(start, given=(options or {}).get("given"))
         if seed is not None:
@@ -111,7 +114,7 @@ class Environment(AECEnv[str, Observation, Any]):
         self._turn: Turn | None = None
         if game.is_over:
             self.terminations = dict.fromkeys(self.agents, True)
-            self.rewards = dict(zip(self.agents, map(float, self._payoff(game)), strict=True))
+            self.rewards = dict(zip(self.agents, paid_by(self._payoff, game), strict=True))
             self._accumulate_rewards()
         elif self._moves == self._max_moves:
             self.truncations = dict.fromkeys(self.agents, True)

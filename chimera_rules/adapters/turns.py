@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -16,6 +17,8 @@ from chimera_rules.engine.game import Game, Ruleset
 from chimera_rules.engine.inspect import Run, refused
 
 MOST_IDS = 65_536
+_FEW_NUMBERS = 2_000
+_NUMBER = re.compile("-?[0-9]+")
 
 
 class Numbering:
@@ -32,7 +35,11 @@ class Numbering:
         self.silence: int = len(self.pieces) or max(ids, 1)
         self.size = self.silence + bool(self.seats)
         self.features = [f"chosen {piece}" for piece in self.pieces]
+        # The places of repeated digits do not say which number they make.
+        sizes = (x.slots[0].bounds[1] - x.slots[0].bounds[0] for x in program.shapes if x.wide)
+        self.shows_number = bool(self.pieces) and max(sizes, default=0) > _FEW_NUMBERS
         self.features += [f"out of turn = {seat}" for seat in range(self.seats)]
+        self.features += ["number so far"] * self.shows_number
 
     def first_turn(self, game: Game, after: int | None = None) -> Turn:
         """Each other seat with a move out of turn is asked, going round, and then the actor."""
@@ -133,11 +140,13 @@ class Turn:
         found = {numbering.numbers[piece]: place for place, piece in enumerate(self.chosen, 1)}
         if self.seat is not None:
             found[len(numbering.pieces) + self.seat] = 1
+        if numbering.shows_number and _NUMBER.fullmatch(digits := "".join(self.chosen[1:])):
+            found[len(numbering.features) - 1] = int(digits)
         return [(place - len(numbering.features), value) for place, value in found.items()]
 
     def after(self, picked: object) -> Turn | Action:
         """The move that is now to be made, or else the next turn in this position."""
-        number, numbering = _whole(picked), self._numbering
+        number, numbering = whole(picked), self._numbering
         if number in self._next:
             if move := self._next[number]:
                 return move
@@ -167,8 +176,8 @@ def _apart(moves: Sequence[Action]) -> tuple[list[Action], list[Run]]:
     return listed, runs
 
 
-def _whole(picked: Any) -> int | None:
+def whole(picked: Any) -> int | None:
     if type(picked) is int or isinstance(picked, np.integer):
         return int(picked)
-    whole = np.ndim(picked) == 0 and np.issubdtype(np.asarray(picked).dtype, np.integer)
-    return operator.index(picked) if whole else None
+    fits = np.ndim(picked) == 0 and np.issubdtype(np.asarray(picked).dtype, np.integer)
+    return operator.index(picked) if fits else None

@@ -202,6 +202,19 @@ def test_any_amount_of_a_large_bet_can_be_spelt(amount):
     assert env.game.history == (f"bet {amount}",)
 
 
+def test_an_agent_sees_the_number_that_it_is_spelling():
+    env = started(small(BETS.format(low=-20, high=200_000)), max_moves=np.int64(3))
+    for piece in ("bet", *"1121"):
+        env.step(env.pieces.index(piece))
+    assert named(env, "player_0")["number so far"] == 1121
+
+
+@pytest.mark.parametrize("paid", [[1], 1, {0: 5, 1: -5}, "12"])
+def test_a_payoff_must_be_a_number_for_each_player(paid):
+    with refused("payoff", "each player"):
+        started(small("replace step play_game: tally"), payoff=lambda game: paid)
+
+
 def test_every_amount_of_a_long_run_has_its_id_in_the_mask():
     env = started(load("texas_holdem", players=2, chips=5000))
     legal = env.game.legal_actions()
@@ -309,6 +322,7 @@ def test_bad_arguments_are_refused():
         lambda: Environment(small()).step(0),
         lambda: started(small()).observe("player_2"),
         lambda: started(small(), seed="x"),
+        lambda: Environment(small()).reset(options="x"),
     ):
         with refused("bad-argument"):
             call()

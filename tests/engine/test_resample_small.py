@@ -138,3 +138,35 @@ def test_a_resample_after_undo_forgets_what_was_undone():
     game.undo()
     game.undo()
     assert [table(game.resample(0, seed)) for seed in range(10)] == before
+
+
+HIDDEN_CHANCE = {
+    "a variable": "var luck: Number, seen by nobody\n@  luck = random of [1, 2, 3]",
+    "two draws in one sum": "var luck: Number, seen by nobody\n"
+    "@  luck = (random of [1, 2]) + (random of [0, 1])",
+    "a hidden card's variable": "var luck per card: Number\nzone cup: seen by nobody\n"
+    "@  move QS to cup\n  QS.luck = random of [1, 2, 3]",
+}
+
+
+@pytest.mark.parametrize("manual", [False, True])
+@pytest.mark.parametrize("changes", HIDDEN_CHANCE.values(), ids=HIDDEN_CHANCE)
+def test_chance_that_the_player_did_not_see_is_drawn_again(changes, manual):
+    text = changes.replace("@", "action wait\nreplace step play_game:\n") + "\n  ask 0 to wait"
+    game = small(text).new_game(1, manual_chance=manual)
+    while game.actor == cr.CHANCE:
+        game.apply(game.legal_actions()[0])
+
+    def luck(view):
+        return view["vars"].get("luck") or view["zones"]["cup"][0]["vars"]["luck"]
+
+    assert {luck(table(game.resample(0, seed))) for seed in range(40)} == {1, 2, 3}
+
+
+def test_under_manual_chance_a_hidden_outcome_still_fits_what_was_said_of_it():
+    game = small(
+        "var luck: Number, seen by nobody\naction wait\nreplace step play_game:\n"
+        '  luck = random of [1, 2, 3, 4]\n  say "It leaves {luck mod 2}."\n  ask 0 to wait'
+    ).new_game(manual_chance=True)
+    game.apply("chance 3")
+    assert {table(game.resample(0, seed))["vars"]["luck"] for seed in range(30)} == {1, 3}

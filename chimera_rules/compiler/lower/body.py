@@ -35,8 +35,9 @@ class Unit:
         self.program = program
         self.folder = folder
         self.size = 0
-        # The zones and variables that not everyone always sees.
-        self.secret = {place.holder for place in program.places.values() if place.sight != -1}
+        # The zones and variables that not everyone always sees. A card's are hidden with it.
+        places = program.places.values()
+        self.secret = {x.holder for x in places if x.sight != -1 or x.holder.per == "card"}
         self.copied: set[t.Routine] = set()
         self.shapes: dict[Hashable, int] = {}
         self.families: dict[t.Holder, tuple[ir.Const, ir.Const]] = {}

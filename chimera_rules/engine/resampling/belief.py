@@ -24,6 +24,8 @@ class Run:
     shuffles: list[Cards] = Factory(list)
     # What the player saw of it, if chance or a secret move may have had a part.
     seen: list[str] | None = None
+    # Under manual chance, how many outcomes of `random` it takes in a row, starting with `move`.
+    rolls: int = 0
 
 
 @frozen(eq=False)

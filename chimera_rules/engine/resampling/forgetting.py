@@ -8,6 +8,7 @@ from chimera_rules.backends.python.observer import Observer
 from chimera_rules.backends.python.state import State
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.machine import Machine
+from chimera_rules.engine.views.evaluator import SafeEvaluator
 from chimera_rules.engine.views.viewpoint import Viewpoint
 
 
@@ -16,18 +17,22 @@ class Scout(Observer):
 
     def __init__(self, machine: Machine, pov: Viewpoint) -> None:
         self._machine, self._pov = machine, pov
+        self._sight = SafeEvaluator(machine.runtime.sight)
         self._mixed = False
         # The variables that may have been set out of sight: before this move, and in it.
         self._old: set[int] = set()
         self._new: set[int] = set()
 
     def shuffled(self, state: State, zone: int) -> None:
-        zones = self._machine.runtime.sight.zones
+        zones = self._sight.zones
         self._mixed = self._mixed or not any(state[x.address] for x in zones if x.address != zone)
 
     def setting(self, state: State, address: int, value: object) -> None:
         place = self._machine.program.places[address]
-        if not self._pov.among(place.least if place.sight is None else place.sight):
+        audience = place.least if place.sight is None else place.sight
+        if place.holder.per == "card" and place.index is not None:
+            audience &= self._sight.of_cards(state, [place.index])[place.index]
+        if not self._pov.among(audience):
             self._new.add(address)
 
     def restored(self, state: State, first: int, count: int) -> None:

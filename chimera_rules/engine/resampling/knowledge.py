@@ -9,6 +9,7 @@ from typing import Any, Self
 from attrs import evolve
 
 from chimera_rules.backends.python.state import State, cards_of
+from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import RulesError
 from chimera_rules.engine.actions.action import Action
@@ -21,9 +22,11 @@ from chimera_rules.engine.resampling.relabel import Relabeller
 from chimera_rules.engine.resampling.slots import Slots
 from chimera_rules.engine.views.events import Record, cards_seen, events
 from chimera_rules.engine.views.recorder import Recorder
+from chimera_rules.engine.views.view import pile_asked_for
 from chimera_rules.engine.views.viewpoint import Viewpoint
 
 _MOST_SECRETS = 32
+_MOST_ROLLS = 100
 # In catching up with a long game, the rules are asked about this many of its last moves.
 _RECENT = 1_000
 
@@ -38,6 +41,7 @@ class Knowledge(Recorder):
         self._relabeller = Relabeller(machine)
         self._slots = self._all_known()
         self._secrets: list[Run] = []
+        self._rolls: Run | None = None
         self._doubtful = 0
         self._state: State = []
         self._moving = 0
@@ -126,11 +130,37 @@ class Knowledge(Recorder):
         if run:
             self._note_marks(run.before, state)
         self._consequences, self._counterfactuals = [], None
-        if run and run.addresses:
+        self._rolls = self._rolled(run) if run and run.move and self._is_roll(run) else None
+        if (run := self._rolls or run) and run.addresses:
             self._keep(run, state)
         if self._secrets:
-            places = self._program.places
-            self._forget(lambda at: self._pov.among(self._sight.audience(state, places[at])))
+            self._forget(partial(self._sees, state))
+
+    def _is_roll(self, run: Run) -> bool:
+        return run.before[p.ACTOR] == p.CHANCE and not pile_asked_for(run.before, self._machine)
+
+    def _rolled(self, run: Run) -> Run:
+        """Outcomes in a row are drawn again together, as they would be from a seed."""
+        seen, last = self._told(), self._rolls
+        if last is None or last.seen is None or last.rolls == _MOST_ROLLS:
+            return evolve(run, seen=seen, rolls=1)
+        self._spend(len(last.seen) + len(last.addresses) >> 4)
+        self._secrets = [secret for secret in self._secrets if secret.before is not last.before]
+        addresses, shuffles = last.addresses | run.addresses, last.shuffles + run.shuffles
+        return Run(last.before, last.move, addresses, shuffles, last.seen + seen, last.rolls + 1)
+
+    def _told(self) -> list[str]:
+        return list(map(str, events(self.records, self._pov, self._runtime)))
+
+    def _sees(self, state: State, address: int) -> bool:
+        """A card's own variable, such as a die's face, is hidden with the card."""
+        place = self._program.places[address]
+        audience, variable = self._sight.audience(state, place), place.holder
+        if variable.per == "card" and isinstance(variable, t.Variable) and not variable.on_back:
+            assert place.index is not None
+            self._spend(len(self._sight.zones) >> 2)
+            audience &= self._sight.of_cards(state, [place.index])[place.index]
+        return self._pov.among(audience)
 
     def _reveal(self, slots: Slots, card: int, zone: int, pool: int) -> None:
         slots.reveal(card, None if self._program.is_ordered(zone) else pool)
@@ -265,9 +295,7 @@ class Knowledge(Recorder):
 
     def setting(self, state: State, address: int, value: Any) -> None:
         super().setting(state, address, value)
-        if self._run and not self._pov.among(
-            self._sight.audience(state, self._program.places[address])
-        ):
+        if self._run and not self._sees(state, address):
             self._spend(len(self._run.addresses) >> 4)
             self._run.addresses |= {address}
 
@@ -291,6 +319,5 @@ class Knowledge(Recorder):
         action = self._program.shapes[run.move._kind].action if run.move else None
         run.before[p.OBSERVER] = None
         if (action and action.secret) or state[p.COUNTER] != run.before[p.COUNTER]:
-            told = events(self.records, self._pov, self._runtime)
-            run.seen = list(map(str, told))
+            run.seen = self._told()
         self._secrets = [*self._secrets[1 - _MOST_SECRETS :], run]

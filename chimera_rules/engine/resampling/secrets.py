@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from fractions import Fraction
+from itertools import accumulate
 
 from chimera_rules.backends.python.lazy import some_of
 from chimera_rules.backends.python.runtime.chance import random_words
 from chimera_rules.backends.python.state import State
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import RulesError
+from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.machine import Machine, made_by
 from chimera_rules.engine.resampling.belief import Run
 from chimera_rules.engine.resampling.budget import Budget
@@ -43,6 +47,7 @@ def redraw(
             frozenset(relabeller.address(address, names) for address in secret.addresses),
             [tuple(names[card] for card in order) for order in secret.shuffles],
             secret.seen,
+            secret.rolls,
         )
         for address in drawn:
             run.before[address] = state[address]
@@ -75,14 +80,28 @@ def _run_again(
         state[p.OBSERVER] = recorder
         if recorder and move:
             recorder.restart(state)
-            recorder.acting(state, move)
-        if move:
-            budget.pay(machine.advance, state, move)
-        else:
-            budget.pay(machine.start, state)
-        if recorder:
-            recorder.stopped(state)
+        for made in _rolls(run, state, dice, machine, budget) if run.rolls else [move]:
+            if recorder and made:
+                recorder.acting(state, made)
+            if made:
+                budget.pay(machine.advance, state, made)
+            else:
+                budget.pay(machine.start, state)
+            if recorder:
+                recorder.stopped(state)
     if recorder is None:
         return state, None
     budget.left -= recorder.spent()
     return state, list(map(str, events(recorder.records, pov, machine.runtime)))
+
+
+def _rolls(
+    run: Run, state: State, dice: State, machine: Machine, budget: Budget
+) -> Iterator[Action]:
+    """Fresh outcomes, each for the state as the one before has left it."""
+    for word in random_words(dice, run.rolls):
+        if state[p.ACTOR] != p.CHANCE or not budget:
+            return
+        outcomes: Sequence[Action] = budget.pay(machine.offer, state)
+        odds = list(accumulate(outcome.probability or 0 for outcome in outcomes))
+        yield outcomes[bisect(odds, Fraction(word, 1 << 64))]
