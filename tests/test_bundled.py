@@ -6,7 +6,16 @@ import pytest
 
 import chimera_rules as cr
 from chimera_rules.verify.examples import run_examples
-from tests.support import GAMES, OVERLAYS, broken_invariants, checked, load, play_out, player_counts
+from tests.support import (
+    EFFORT,
+    GAMES,
+    OVERLAYS,
+    broken_invariants,
+    checked,
+    load,
+    play_out,
+    player_counts,
+)
 
 
 @pytest.mark.parametrize("name", GAMES + OVERLAYS)
@@ -21,7 +30,7 @@ def test_examples_pass(name):
 def test_random_games_end_with_invariants_holding(name):
     for options in player_counts(name):
         rules = load(name, **options)
-        for seed in range(2):
+        for seed in range(EFFORT):
             for game in play_out(rules.new_game(seed=seed), seed):
                 assert not [found.name for found in broken_invariants(game)], (options, seed)
                 legal = game.legal_actions()

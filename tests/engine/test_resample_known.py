@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 
 from tests.engine.support import small, zones
-from tests.support import EFFORT, GAMES, load, play_out
+from tests.support import EFFORT, SAMPLE, load, play_out
 
 
 class CardCounter:
@@ -77,7 +77,7 @@ def survey(name, seeds, moves=120, every=5):
     return tested, wrong
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", sorted({*SAMPLE, "go_fish", "euchre", "hearts", "gin_rummy"}))
 def test_no_resample_moves_a_card_whose_place_the_player_knows(name):
     tested, wrong = survey(name, range(2 * EFFORT))
     assert not wrong

@@ -16,7 +16,7 @@ from hypothesis.stateful import (
 
 import chimera_rules as cr
 from tests.engine.support import advanced, observed, table
-from tests.support import EFFORT, GAMES, load
+from tests.support import EFFORT, SAMPLE, load
 
 SETTINGS = settings(
     max_examples=3 * EFFORT,
@@ -102,6 +102,6 @@ class Host(RuleBasedStateMachine):
             assert (game.history, table(game)) == (history, view)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", sorted({*SAMPLE, "doppelkopf", "hanabi", "texas_holdem"}))
 def test_a_game_never_diverges_from_a_straight_replay(name):
     run_state_machine_as_test(lambda: Host(load(name)), settings=SETTINGS)

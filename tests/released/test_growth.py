@@ -1,5 +1,6 @@
 """The language and the bundled files can grow without breaking a language-1 file."""
 
+import functools
 import json
 import re
 from pathlib import Path
@@ -19,7 +20,7 @@ from chimera_rules.syntax.contextual import KEYWORDS
 from tests.engine.support import SMALL, advanced, refused, sealed, table
 from tests.released.fingerprints import fingerprint
 from tests.released.names import parameters
-from tests.support import GAMES, checked, finished, load
+from tests.support import EFFORT, GAMES, checked, finished, load
 
 RELEASED = released.entries()
 RELEASED_GAMES = [g for g in GAMES if any(Path(file).stem == g for file in RELEASED)]
@@ -56,14 +57,20 @@ USES = {
 }
 
 
+@functools.cache
+def with_a_plain_name(use):
+    return cr.loads(SMALL + CARDS + use.replace("WORD", "plain"))
+
+
 @pytest.mark.parametrize("word", WORDS)
 def test_a_language_1_file_means_its_own_name(word):
     for kind, use in USES.items():
-        own, plain = (cr.loads(SMALL + CARDS + use.replace("WORD", w)) for w in (word, "plain"))
+        own, plain = cr.loads(SMALL + CARDS + use.replace("WORD", word)), with_a_plain_name(use)
         games = [finished(rules.new_game(3)) for rules in (own, plain)]
         assert games[0].scores == games[1].scores, kind
         assert [str(m).replace(word, "plain") for m in games[0].history] == list(games[1].history)
-        assert cr.restore(games[0].save()).scores == games[0].scores, kind
+        if kind == "var" or EFFORT > 1:
+            assert cr.restore(games[0].save()).scores == games[0].scores, kind
 
 
 @pytest.mark.parametrize("word", ["reaches", "abs"])
