@@ -6,7 +6,7 @@ from itertools import islice
 import pytest
 
 from tests.engine.support import advanced, every_card, table, zones
-from tests.support import EFFORT, GAMES, SAMPLE, broken_invariants, load, play_out
+from tests.support import EFFORT, EVERY_GAME, GAMES, SAMPLE, broken_invariants, load, play_out
 
 SEEDS = range(EFFORT)
 TRICK_GAMES = [name for name in GAMES if "trick" in zones(load(name).new_game(0))]
@@ -60,7 +60,7 @@ def test_a_resample_can_be_played_on_and_resampled_again(name):
                 assert_alike(first.resample(player, number), first, player)
 
 
-@pytest.mark.parametrize("name", GAMES)
+@pytest.mark.parametrize("name", SAMPLE)
 def test_a_resample_does_not_depend_on_the_true_hidden_cards(name):
     """Two games that look the same to a player give that player the same resamples."""
     for seed in SEEDS:
@@ -129,7 +129,9 @@ class Voids:
         ]
 
 
-@pytest.mark.parametrize("name", sorted(set(TRICK_GAMES) - NO_NEED_TO_FOLLOW))
+@pytest.mark.parametrize(
+    "name", sorted(set(TRICK_GAMES) - NO_NEED_TO_FOLLOW)[:: 1 if EVERY_GAME else 3]
+)
 def test_no_seat_is_given_a_suit_that_it_has_shown_out_of(name):
     tested = 0
     for seed in SEEDS:

@@ -287,7 +287,7 @@ def test_what_a_base_calls_meant_does_not_excuse_a_new_leak(rules_file):
     assert one_of(warnings("hearts", overlay, fixed={"passing": None}), "variable-leak")
 
 
-@pytest.mark.parametrize("name", GAMES + OVERLAYS if EVERY_GAME else GAMES[::2] + OVERLAYS[:1])
+@pytest.mark.parametrize("name", GAMES + OVERLAYS if EVERY_GAME else GAMES[::4] + OVERLAYS[:1])
 def test_bundled_games_have_none(name):
     for games in (1, 10, 100) if EVERY_GAME else (3,):
         found = warnings(name, games=games, examples=games > 10)

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import chimera_rules as cr
-from tests.support import GAMES, SAMPLE
+from tests.support import EFFORT, GAMES, SAMPLE
 from tests.web.serving import PERSON, RANDOM, Match, Server, good, refusal
 
 FOLLOW = "Follow suit if you can."
@@ -227,7 +227,7 @@ def test_a_thinking_bot_does_not_hold_up_another_game(server):
     assert thinking.result()["action"] in legal
 
 
-def test_fifty_games_at_once_all_finish(tmp_path):
+def test_many_games_at_once_all_finish(tmp_path):
     def start(number):
         name = ("hyperchimera", "euchre", "scopa", "leduc_poker", "hyperchimera42")[number % 5]
         other = {"bot": "search"} if name == "leduc_poker" and number < 20 else RANDOM
@@ -241,9 +241,10 @@ def test_fifty_games_at_once_all_finish(tmp_path):
         replayed = cr.restore(json.dumps(match.get("/save")))
         return replayed.is_over and list(replayed.scores) == state["view"]["scores"]
 
-    with Server("--store", tmp_path) as server, ThreadPoolExecutor(50) as pool:
-        matches = list(pool.map(start, range(50)))
-        assert list(pool.map(play, matches)) == [True] * 50
+    count = 50 if EFFORT > 1 else 10
+    with Server("--store", tmp_path) as server, ThreadPoolExecutor(count) as pool:
+        matches = list(pool.map(start, range(count)))
+        assert list(pool.map(play, matches)) == [True] * count
         assert not server.complaints()
 
 

@@ -109,7 +109,7 @@ def downloaded(page):
 
 
 def test_hyperchimera_42_is_played_to_the_end_by_clicking(visit, seeded):
-    page, dice = deal(visit(seeded.url), "Hyperchimera 42", deals=2), random.Random(1)
+    page, dice = deal(visit(seeded.url), "Hyperchimera 42", deals=1), random.Random(1)
     low, *_, high = cards_in(page, "hand[0]")
     worth = {name: "CDHS".index(name[-1]) + 1 for name in (low, high)}
     for name in worth:

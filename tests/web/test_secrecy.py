@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import chimera_rules as cr
+from tests.support import EVERY_GAME
 from tests.web.serving import PERSON, RANDOM, Match, Server, good, refusal, save_text
 
 BLIND_DRAW = """\
@@ -42,7 +43,7 @@ def everything_told(match, player, move, guess):
 
 
 @pytest.mark.parametrize(
-    "name", ["hyperchimera", "hyperchimera42", "hearts", "oh_hell", "goofspiel"]
+    "name", ["hyperchimera42", "hearts", "goofspiel", *["hyperchimera", "oh_hell"] * EVERY_GAME]
 )
 def test_no_response_holds_a_hidden_card(server, name):
     options = {} if name == "goofspiel" else {"deals": 1}
