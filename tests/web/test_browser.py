@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 import chimera_rules as cr
+from tests.support import EVERY_GAME
 from tests.web.serving import CALLS, CALLS_WITH_A_PASS, Server, save_text
 
 ASKED = '[data-asked]:not([data-asked=""])'
@@ -132,6 +133,7 @@ def test_hyperchimera_42_is_played_to_the_end_by_clicking(visit, seeded):
     expect(page.locator(".result")).to_contain_text("Game over.")
 
 
+@pytest.mark.skipif(not EVERY_GAME, reason="It takes half a minute, so set EVERY_GAME=1.")
 def test_a_round_of_red_rains_is_played_by_clicking(visit, seeded):
     page, dice = deal(visit(seeded.url), "Red Rains"), random.Random(3)
     first = page.locator(".felt button.legal").first
