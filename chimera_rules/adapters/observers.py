@@ -53,8 +53,7 @@ class Observer:
     def __init__(self, tree: Tree, features: Features, recall: Recall | None) -> None:
         spare, self._recall = len(tree.numbering.features), recall
         self._watchers = [Watcher(features, n, spare) for n in range(tree.rules.players)]
-        self._seen = len(features.names) + spare
-        shapes: dict[str, tuple[int, ...]] = {"observation": (self._seen,)}
+        shapes: dict[str, tuple[int, ...]] = {"observation": (len(features.names) + spare,)}
         shapes |= recall.shapes if recall else {}
         self.tensor = np.zeros(sum(map(prod, shapes.values())), np.float32)
         ends = np.cumsum([prod(shape) for shape in shapes.values()])

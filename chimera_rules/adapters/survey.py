@@ -56,9 +56,9 @@ def surveyed(
         positions = [leaf.game for leaf in leaves]
     elif payoff:
         positions = [game for game in positions if game.is_over]
-    usual = usual_payoff(tree.program, positions)
-    paid = [paid_by(payoff or usual, game) for game in positions]
-    terms = _exact(payoff or usual, paid, leaves) if leaves else _safe(tree, payoff or usual, paid)
+    payoff = payoff or usual_payoff(tree.program, positions)
+    paid = [paid_by(payoff, game) for game in positions]
+    terms = _exact(payoff, paid, leaves) if leaves else _safe(tree, payoff, paid)
     if bounds:
         terms = evolve(terms, least=float(bounds[0]), most=float(bounds[1]))
     if zero_sum is not None:

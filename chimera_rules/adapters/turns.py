@@ -35,10 +35,10 @@ class Numbering:
         self.silence: int = len(self.pieces) or max(ids, 1)
         self.size = self.silence + bool(self.seats)
         self.features = [f"chosen {piece}" for piece in self.pieces]
+        self.features += [f"out of turn = {seat}" for seat in range(self.seats)]
         # The places of repeated digits do not say which number they make.
         sizes = (x.slots[0].bounds[1] - x.slots[0].bounds[0] for x in program.shapes if x.wide)
         self.shows_number = bool(self.pieces) and max(sizes, default=0) > _FEW_NUMBERS
-        self.features += [f"out of turn = {seat}" for seat in range(self.seats)]
         self.features += ["number so far"] * self.shows_number
 
     def first_turn(self, game: Game, after: int | None = None) -> Turn:
@@ -67,7 +67,7 @@ class Turn:
         player = game.actor if seat is None else inspect.decider(game, seat)
         assert player is not None
         self._numbering, self._game = numbering, game
-        self.player, self.seat, self.moves = player, seat, moves
+        self.player, self.seat = player, seat
         listed, self._runs = (moves, []) if type(moves) is tuple else _apart(moves)
         self.chosen = chosen or ()
         self._next: dict[int, Action | None]

@@ -19,6 +19,7 @@ from chimera_rules.engine.views.log import Chapter
 from chimera_rules.engine.views.recorder import Recorder
 from chimera_rules.engine.views.viewpoint import Viewpoint
 
+# A replay is also left at the bookmarks that are up to this many moves back.
 _NEAR = 64
 
 
@@ -74,8 +75,6 @@ class Replay:
         return cls(machine, recorder, state, Chapter(None, [], count))
 
     def after(self, moves: Sequence[Action]) -> Replay:
-        if not moves:
-            return self
         machine, state, last = self.machine, self.state.copy(), self.last
         recorder = state[p.OBSERVER] = self.recorder.resumed(state, len(moves))
         for made in moves:

@@ -97,7 +97,6 @@ __all__ = [
     "view_faults",
 ]
 
-Data = dict[str, Any]
 _R = TypeVar("_R", bound=Recorder)
 
 
