@@ -2,6 +2,7 @@
 
 from chimera_rules.analysis.bots import Bot, RandomBot
 from chimera_rules.analysis.matches import Fault, Outcome
+from chimera_rules.analysis.random_games import random_playouts
 from chimera_rules.analysis.report import Comparison, Report
 from chimera_rules.analysis.search import SearchBot
 from chimera_rules.analysis.simulation import compare, simulate
@@ -15,5 +16,6 @@ __all__ = [
     "Report",
     "SearchBot",
     "compare",
+    "random_playouts",
     "simulate",
 ]

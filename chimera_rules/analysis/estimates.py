@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from math import atan, erfc, pi, sqrt
+from collections.abc import Sequence
+from math import atan, dist, erfc, fsum, pi, sqrt
+from operator import sub
 from typing import NamedTuple
 
 from attrs import Factory, define
@@ -53,11 +55,15 @@ class Mean:
     value: float = 0.0
     _squares: float = 0.0
 
-    def add(self, value: float) -> None:
-        self.count += 1
-        step = value - self.value
-        self.value += step / self.count
-        self._squares += step * (value - self.value)
+    def extend(self, values: Sequence[float]) -> None:
+        """By Chan's formula for joining two samples."""
+        before, count = self.count, len(values)
+        own = values[0] if min(values) == max(values) else fsum(values) / count
+        step, self.count = own - self.value, before + count
+        self.value += step * (count / self.count)
+        self._squares += (
+            dist(values, [own] * count) ** 2 + step * step * before * count / self.count
+        )
 
     @property
     def variance(self) -> float:
@@ -91,10 +97,10 @@ class Share:
     _whole: Mean = Factory(Mean)
     _rest: Mean = Factory(Mean)
 
-    def add(self, part: float, whole: float) -> None:
-        self._part.add(part)
-        self._whole.add(whole)
-        self._rest.add(whole - part)
+    def extend(self, parts: Sequence[float], wholes: Sequence[float]) -> None:
+        self._part.extend(parts)
+        self._whole.extend(wholes)
+        self._rest.extend([*map(sub, wholes, parts)])
 
     def estimate(self) -> Estimate:
         part, whole = self._part, self._whole

@@ -9,7 +9,7 @@ from chimera_rules.engine import inspect
 from chimera_rules.engine.actions.action import Action
 
 # How often a move marked `rarely` is made when it comes up.
-RARELY = 0.02
+RARELY = 1 / inspect.ONE_IN_RARELY
 
 
 def by_chance(legal: Sequence[Action], rng: Random) -> Action:

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Generator, Iterator, Sequence
+from contextlib import closing
+from functools import cache
 from hashlib import shake_128
+from itertools import accumulate, chain
 
 from attrs import frozen
 
@@ -12,8 +16,9 @@ from chimera_rules.analysis.bots import Bot, named_bot
 from chimera_rules.diagnostics import IllegalAction, RulesError, error
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Ruleset
+from chimera_rules.engine.inspect import Dice, Job
 
-_LONGEST_GAME = 200_000
+LONGEST_GAME = 200_000
 
 
 @frozen
@@ -41,7 +46,7 @@ class Fault:
     save: str | None
 
 
-def _derived(*parts: object) -> int:
+def derived(*parts: object) -> int:
     # Six bytes, so that a spreadsheet or a JSON reader does not round it.
     return int.from_bytes(shake_128(repr(parts).encode()).digest(6))
 
@@ -66,18 +71,53 @@ class Match:
         seated = (*bots, *[bots[-1]] * (rules.players - len(bots)))
         return cls(rules, seated, _names(seated), seed, rotate)
 
+    @property
+    def is_random(self) -> bool:
+        return all(bot == "random" for bot in self.bots)
+
+    def outcomes(
+        self, numbers: range, cores: int, expected: int
+    ) -> Generator[Outcome | Fault, None, None]:
+        """Games between random bots are played natively, once that pays. More are `expected`."""
+        if not self.is_random:
+            yield from map(self.play, numbers)
+            return
+        accelerator = inspect.accelerator(self.rules)
+        with closing(accelerator.results(self, numbers, cores=cores, expected=expected)) as results:
+            yield from chain.from_iterable(results)
+
+    @property
+    def job(self) -> Job:
+        return Job("outcome", LONGEST_GAME)
+
+    def seeds(self, numbers: range) -> list[int]:
+        return [derived(self.seed, number) for number in numbers]
+
+    def read(self, numbers: range, seeds: array[int], rows: array[int]) -> Iterator[Outcome]:
+        program, players = inspect.program(self.rules), range(len(self.bots))
+        sizes = (len(program.scorers(line)) for line in program.game.scores)
+        ends = list(accumulate(sizes, initial=len(players)))
+        names = (line.name for line in program.game.scores)
+        places = list(zip(names, map(slice, ends, ends[1:]), strict=True))
+        winners = cache(lambda bits: tuple([player for player in players if bits >> player & 1]))
+        by_game = zip(*[iter(rows)] * (ends[-1] + 3), strict=True)
+        for number, seed, row in zip(numbers, seeds, by_game, strict=True):
+            (won, moves, choices), lines = row[-3:], {name: row[at] for name, at in places}
+            results = row[: ends[0]], winners(won), moves, choices / (moves or 1), lines
+            yield Outcome(number, seed, self.names, *results)
+
     def play(self, number: int) -> Outcome | Fault:
-        seed, count = _derived(self.seed, number), len(self.bots)
+        seed, count = derived(self.seed, number), len(self.bots)
         order = [(player - number * self.rotate) % count for player in range(count)]
         names = tuple(self.names[place] for place in order)
-        bots = [self._bot(place, number) for place in order]
+        bots = self._bots(order, number, seed)
         try:
             game = self.rules.new_game(seed)
         except RulesError as fault:
             return Fault(number, seed, str(fault), None, None)
         moves = choices = 0
         while (actor := game.actor) is not None:
-            if moves == _LONGEST_GAME:
+            if moves == LONGEST_GAME:
                 message = f"The game has not ended after {moves:,} moves."
                 return Fault(number, seed, message, None, game.save())
             moves, choices = moves + 1, choices + len(game.legal_actions())
@@ -97,10 +137,17 @@ class Match:
         lines = inspect.score_lines(game)
         return Outcome(number, seed, names, game.scores, winners, moves, branching, lines)
 
+    def _bots(self, order: Sequence[int], number: int, seed: int) -> list[Bot]:
+        if not self.is_random:
+            return [self._bot(place, number) for place in order]
+        # A whole table of them shares its luck, as it does natively.
+        pick = Dice(seed).move
+        return [lambda game: pick(game.legal_actions())] * len(order)
+
     def _bot(self, place: int, number: int) -> Bot:
         bot = self.bots[place]
         if isinstance(bot, str):
-            return named_bot(bot, _derived(self.seed, number, place))
+            return named_bot(bot, derived(self.seed, number, place))
         return lambda game: bot(game.clone())
 
 

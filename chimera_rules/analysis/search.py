@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import time
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
-from math import ceil, inf, sqrt
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import suppress
+from math import ceil, fsum, inf, sqrt
 from random import Random
-from statistics import fmean
+
+from attrs import evolve
 
 from chimera_rules.analysis.luck import by_chance
 from chimera_rules.analysis.playouts import Playouts
@@ -16,6 +18,7 @@ from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine import inspect
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import CHANCE, Game
+from chimera_rules.engine.inspect import Allowance, Question, State, Unsupported, searching
 
 # The default budget ends at whichever of these comes first.
 _PLAYOUTS = 600
@@ -28,6 +31,15 @@ _LONGEST_PASS = 0.5
 _PRIOR_WEIGHT = 3
 # More numbers than this would get too few playouts each to tell the reckless ones.
 _LONG_RUN = 30
+# A pass may take this share of the playouts so far, and this much effort.
+_GROWTH = 1 / 8
+_EFFORT_A_PASS = 5_000_000
+# Until this share is spent, the rest cannot be foretold. After that, it is too late to begin again.
+_EARLY, _LATE = 0.01, 0.5
+_ENDLESS = 1 << 62
+
+# Takes the numbers of some moves and the seeds of some deals: see Playouts.compare.
+Compare = Callable[[Sequence[int], Sequence[int], Allowance], list[tuple[float, float]]]
 
 
 def decision(game: Game) -> Sequence[Action]:
@@ -49,9 +61,9 @@ class SearchBot:
             raise error("bad-argument", "'playouts' is a whole number, 1 or more.")
         if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < inf):
             raise error("bad-argument", "'seconds' is a number above 0.")
-        self._playouts = playouts or (inf if seconds else _PLAYOUTS)
+        most = min(playouts or (_ENDLESS if seconds else _PLAYOUTS), _ENDLESS)
+        self._allowance = Allowance(most, _ENDLESS if playouts or seconds else _EFFORT)
         self._seconds = seconds or inf
-        self._effort = inf if playouts or seconds else _EFFORT
         self._rng = Random(seed)
 
     def __call__(self, game: Game) -> Action:
@@ -61,44 +73,98 @@ class SearchBot:
         return legal[0] if len(legal) == 1 else self._search(game, inspect.landmarks(legal))
 
     def _search(self, game: Game, legal: Sequence[Action]) -> Action:
-        rng, player = self._rng, game.actor or 0
-        resample = inspect.resampler(game, player)
-        playouts, ratings, count = Playouts(utility_of(game.rules)), _Ratings(legal), 0
-        began = time.perf_counter()
+        """It begins in Python, and begins again natively as soon as it can."""
+        player, utility, seed = game.actor or 0, utility_of(game.rules), self._rng.getrandbits(64)
+        make, redeal = inspect.resampler(game, player)
+        accelerator, began = inspect.accelerator(game), time.perf_counter()
 
-        def spent() -> float:
-            seconds = time.perf_counter() - began if self._seconds < inf else 0
-            return max(
-                count / self._playouts, playouts.effort / self._effort, seconds / self._seconds
-            )
+        def clock() -> float:
+            return (time.perf_counter() - began) / self._seconds
 
-        def compare(moves: list[Action]) -> None:
-            nonlocal count
-            seed, found = rng.getrandbits(64), {}
-            supposed = None
-            for move in moves:
-                if spent() >= 1:
+        def resample(seed: int) -> Game | None:
+            with suppress(RulesError):
+                return make(seed)
+            return None
+
+        def state(seed: int) -> State | None:
+            supposed = resample(seed)
+            return inspect.state(supposed) if supposed else None
+
+        playouts = Playouts(legal, player, utility, resample, lambda: clock() < 1)
+        halving, ahead = _Halving(legal, seed, self._allowance, clock), 0.0
+        try:
+            for spent in halving.steps(playouts.compare):
+                ahead = (time.perf_counter() - began) / max(spent, _EARLY) * (spent < _LATE)
+                if spent < _LATE and (library := accelerator.library(ahead, wait=False)):
+                    sides = inspect.program(game).sides[: game.rules.players]
+                    measures = sides, utility.together, utility.weight, utility.least_moves
+                    again = _Halving(legal, seed, self._allowance, clock)
+                    question = Question(legal, player, *measures)
+                    with (
+                        suppress(Unsupported),
+                        searching(library, question, redeal, state) as found,
+                    ):
+                        return again.best(found.compare)
                     break
-                count += 1
-                try:
-                    supposed = supposed or resample(seed)
-                    if move in supposed.legal_actions():
-                        found[move] = playouts.run(supposed.clone(), move, Random(seed))[player]
-                except RulesError:
-                    # A supposed deal may be one on which the rules fault. It teaches nothing.
-                    continue
-            ratings.add(found)
+            return halving.best(playouts.compare)
+        finally:
+            accelerator.spent += time.perf_counter() - began
 
-        alive = _varied(_thinned(legal), rng)
-        while (before := spent()) < 1:
-            batches = ceil(len(alive) / _BATCH)
+
+class _Halving:
+    """Shares the playouts among the moves, and keeps fewer of those as the budget goes."""
+
+    def __init__(
+        self, legal: Sequence[Action], seed: int, budget: Allowance, clock: Callable[[], float]
+    ) -> None:
+        self._legal = legal
+        self._rng = Random(seed)
+        self._budget = budget
+        self._left = evolve(budget)
+        self._clock = clock
+        self._ratings = _Ratings(legal)
+        self._alive = _varied(_thinned(legal), self._rng)
+        self._steps: Iterator[float] | None = None
+
+    def best(self, compare: Compare) -> Action:
+        for _ in self.steps(compare):
+            pass
+        return self._alive[0]
+
+    def steps(self, compare: Compare) -> Iterator[float]:
+        """Gives the share of the budget spent, before each batch. It can be taken up again."""
+        self._steps = self._steps or self._passes(compare)
+        return self._steps
+
+    def _spent(self) -> float:
+        budget, left = self._budget, self._left
+        used = (budget.playouts - left.playouts) / budget.playouts
+        return max(used, (budget.effort - left.effort) / budget.effort, self._clock())
+
+    def _deals(self) -> int:
+        """A pass takes more deals as the search goes on, but never much of the time."""
+        count, spent = self._budget.playouts - self._left.playouts, self._spent()
+        effort = self._budget.effort - self._left.effort
+        share = min(_GROWTH, 1 / spent - 1, _EFFORT_A_PASS / effort) if effort else 0
+        return max(1, int(count * share / len(self._alive)))
+
+    def _passes(self, compare: Compare) -> Iterator[float]:
+        alive, numbers = self._alive, {move: number for number, move in enumerate(self._legal)}
+        while (before := self._spent()) < 1:
+            batches, deals = ceil(len(alive) / _BATCH), self._deals()
             for batch in range(batches):
-                compare(alive[batch::batches])
-                if spent() - before >= _LONGEST_PASS:
+                yield self._spent()
+                moves, seeds = (
+                    alive[batch::batches],
+                    [self._rng.getrandbits(64) for _ in range(deals)],
+                )
+                found = compare([numbers[move] for move in moves], seeds, self._left)
+                self._ratings.add(dict(zip(moves, found, strict=True)))
+                if self._spent() - before >= _LONGEST_PASS:
                     break
-            alive.sort(key=ratings.estimate, reverse=True)
-            del alive[max(2, ceil(min(len(legal), count) ** max(0, 1 - spent()))) :]
-        return alive[0]
+            alive.sort(key=self._ratings.estimate, reverse=True)
+            count = min(len(self._legal), self._budget.playouts - self._left.playouts)
+            del alive[max(2, ceil(count ** max(0, 1 - self._spent()))) :]
 
 
 def _thinned(legal: Sequence[Action]) -> list[Action]:
@@ -138,17 +204,18 @@ class _Ratings:
             for move, each in features.items()
         }
         self._totals: dict[Hashable, float] = defaultdict(float)
-        self._counts: Counter[Hashable] = Counter()
+        self._counts: dict[Hashable, float] = defaultdict(float)
 
-    def add(self, found: dict[Action, float]) -> None:
-        if len(found) < 2:
+    def add(self, found: dict[Action, tuple[float, float]]) -> None:
+        """Takes each move's total lead, and the number of deals that it is from."""
+        if not (deals := fsum(count for _, count in found.values())):
             return
         # Holding its own in strong company is to a move's credit.
-        par = fmean(found.values()) - fmean(map(self.estimate, found))
-        for move, worth in found.items():
+        company = fsum(self.estimate(move) * count for move, (_, count) in found.items()) / deals
+        for move, (lead, count) in found.items():
             for key in ((move,), *self._shared[move]):
-                self._totals[key] += worth - par
-                self._counts[key] += 1
+                self._totals[key] += lead + company * count
+                self._counts[key] += count
 
     def estimate(self, move: Action) -> float:
         totals, counts, shared = self._totals, self._counts, self._shared[move]

@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 import secrets
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Executor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from functools import partial
 
 from chimera_rules.analysis.bots import Bot
 from chimera_rules.analysis.matches import Fault, Match, Outcome
 from chimera_rules.analysis.report import Comparison, Report
 from chimera_rules.analysis.totals import PairedTotals, Totals
-from chimera_rules.analysis.workers import cores, in_order
+from chimera_rules.analysis.workers import in_order
 from chimera_rules.diagnostics import error
 from chimera_rules.engine.game import Ruleset
+from chimera_rules.engine.inspect import cores
 
 Listener = Callable[..., object]
 
@@ -32,7 +33,8 @@ def simulate(
 ) -> Report:
     """The last of the `bots` takes any places left. With `rotate` they move on a seat each game.
 
-    Games run in this thread, or on the `executor`, which has about so many `workers`.
+    Games run on the `executor`, which has about so many `workers`. Without one they run in this
+    thread, or if they can be played natively, in so many threads.
     `on_game` is given each Outcome or Fault in order. Ctrl-C ends the run with a report.
     """
     match = Match.of(rules, bots, _seed(seed), bool(rotate))
@@ -68,8 +70,12 @@ def _seed(seed: int | None) -> int:
     return secrets.randbits(32) if seed is None else seed
 
 
-def _play(matches: list[Match], number: int) -> list[Outcome | Fault]:
-    return [match.play(number) for match in matches]
+def _play(
+    matches: list[Match], threads: int, expected: int, numbers: range
+) -> Generator[tuple[Outcome | Fault, ...], None, None]:
+    with ExitStack() as stack:
+        runs = [match.outcomes(numbers, threads, expected) for match in matches]
+        yield from zip(*map(stack.enter_context, map(closing, runs)), strict=True)
 
 
 def _run(
@@ -85,8 +91,12 @@ def _run(
     for name, value in (("games", games), ("workers", workers)):
         if type(value) is not int or value < 1:
             raise error("bad-argument", f"'{name}' is a whole number, 1 or more.")
+    if executor is None:
+        results = _play(matches, workers, 0, range(games))
+    else:
+        results = in_order(partial(_play, matches, 1, games // workers), games, executor, workers)
     try:
-        with closing(in_order(partial(_play, matches), games, executor, workers)) as results:
+        with closing(results):
             for outcomes in results:
                 add(*outcomes)
                 if on_game:

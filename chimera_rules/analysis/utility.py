@@ -5,8 +5,9 @@ from __future__ import annotations
 import random
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import lru_cache
+from functools import lru_cache, reduce
 from math import sqrt
+from operator import add
 from statistics import fmean
 from typing import NamedTuple
 
@@ -43,10 +44,15 @@ def _rivals(sides: Sequence[object]) -> Rivals:
     )
 
 
+def mean(values: Sequence[float]) -> float:
+    """Added up from left to right, as in the native search. That of no values is 0."""
+    return reduce(add, values, 0) / len(values) if values else 0
+
+
 def leads(values: Sequence[float], rivals: Rivals) -> list[float]:
     """How far each player is above the mean of their rivals, or above 0 if they have none."""
     return [
-        own - (sum(values[other] for other in others) / len(others) if others else 0)
+        own - mean([values[other] for other in others])
         for own, others in zip(values, rivals, strict=True)
     ]
 
@@ -68,7 +74,7 @@ class Utility:
     def worth(self, points: Sequence[float], winners: Sequence[int]) -> list[float]:
         """How good it is for each player that these points were gained and these players won."""
         own = [self.weight * n + _PRIZE * (player in winners) for player, n in enumerate(points)]
-        return [fmean(own)] * len(own) if self.together else leads(own, self.rivals)
+        return [mean(own)] * len(own) if self.together else leads(own, self.rivals)
 
 
 class _Trial(NamedTuple):

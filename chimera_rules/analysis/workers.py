@@ -8,12 +8,13 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from typing import TypeVar
 
 from chimera_rules.diagnostics import error
+from chimera_rules.engine.inspect import cores
 
 _T = TypeVar("_T")
 _BATCH_SECONDS = 0.25
@@ -22,22 +23,15 @@ _BATCHES_A_WORKER = 4
 _CONNECT_SECONDS = 10
 
 
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _batch(job: Callable[[int], _T], numbers: range) -> tuple[list[_T], float]:
+def _batch(job: Callable[[range], Iterable[_T]], numbers: range) -> tuple[list[_T], float]:
     began = time.perf_counter()
-    return [job(number) for number in numbers], time.perf_counter() - began
+    return list(job(numbers)), time.perf_counter() - began
 
 
 def in_order(
-    job: Callable[[int], _T], count: int, executor: Executor | None, workers: int
+    job: Callable[[range], Iterable[_T]], count: int, executor: Executor, workers: int
 ) -> Generator[_T, None, None]:
     """Only a few batches are in hand at once. After Ctrl-C, those that are done still come."""
-    if executor is None:
-        yield from map(job, range(count))
-        return
     pending: deque[Future[tuple[list[_T], float]]] = deque()
     sent, size, most = 0, 1, workers * _BATCHES_A_WORKER
     try:

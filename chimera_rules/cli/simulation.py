@@ -16,7 +16,7 @@ import typer
 from chimera_rules.analysis import Fault, Outcome, charts
 from chimera_rules.analysis.matches import Match
 from chimera_rules.analysis.totals import Data
-from chimera_rules.analysis.workers import cluster, cores, local_pool
+from chimera_rules.analysis.workers import cluster, local_pool
 from chimera_rules.cli.files import accessing
 from chimera_rules.cli.output import Screen, plain
 from chimera_rules.diagnostics import error
@@ -71,7 +71,7 @@ def arranged(
         if plot.is_dir() or not os.access(plot.parent, os.W_OK):
             raise error("file", f"Cannot write {plot}.")
     with ExitStack() as stack:
-        executor, count = None, min(workers or cores(), games)
+        executor, count = None, min(workers or inspect.cores(), games)
         if scheduler:
             executor, count = stack.enter_context(cluster(scheduler))
         elif count > 1:

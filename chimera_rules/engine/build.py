@@ -5,6 +5,7 @@ from __future__ import annotations
 import threading
 from collections.abc import Mapping, Sequence
 
+from chimera_rules.backends.native.accelerator import Accelerator
 from chimera_rules.compiler import options as option_values
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.frontend import Rules, compiling
@@ -29,6 +30,7 @@ class Build:
         self._extra = extra
         self._runtimes: dict[bool, Runtime] = {}
         self._machines: dict[tuple[bool, Levels], Machine] = {}
+        self._accelerators: dict[tuple[bool, bool], Accelerator] = {}
         self._lock = threading.Lock()
         self.fast = self.machine(manual=False)
         self.program = self.fast.program
@@ -48,3 +50,7 @@ class Build:
             if (manual, levels) not in self._machines:
                 self._machines[manual, levels] = Machine(self._runtimes[manual], levels)
             return self._machines[manual, levels]
+
+    def accelerator(self, *, allowed: bool, manual: bool = False) -> Accelerator:
+        made = Accelerator(self.machine(manual=manual), allowed=allowed)
+        return self._accelerators.setdefault((allowed, manual), made)

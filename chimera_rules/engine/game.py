@@ -46,8 +46,10 @@ _CHECKPOINT_EVERY = 64
 class Ruleset:
     """Rules with their options fixed, made by `load` or `loads`. Threads may share one."""
 
-    def __init__(self, build: Build) -> None:
+    def __init__(self, build: Build, *, native: bool = True) -> None:
         self._build = build
+        # Whether the host trusts these rules enough to compile them to machine code.
+        self._native = native
 
     @property
     def name(self) -> str:
@@ -103,7 +105,7 @@ class Ruleset:
 
     def __reduce__(self) -> tuple[Any, ...]:
         build = self._build
-        return _unpickled_ruleset, (json.dumps(describe(build)), build.rules.limits)
+        return _unpickled_ruleset, (json.dumps(describe(build)), build.rules.limits, self._native)
 
     def __repr__(self) -> str:
         return f"<Ruleset {self.name} {self.options}>"
@@ -259,7 +261,7 @@ class Game:
 
         It has no true past: it cannot be saved, or undone beyond this point.
         """
-        return self._resampler(player)(new_seed() if seed is None else seed)
+        return self._resampler(self._sampler(player))(new_seed() if seed is None else seed)
 
     def save(self) -> str:
         """JSON text for `restore`. It is as secret as the referee's view."""
@@ -376,17 +378,19 @@ class Game:
         assert isinstance(found, Knowledge)
         return found.belief()
 
-    def _resampler(self, player: int | None, *, checked: bool = True) -> Callable[[int], Game]:
+    def _sampler(self, player: int | None) -> Sampler:
+        if player is REFEREE:  # type: ignore[comparison-overlap]
+            raise error("bad-argument", "Nothing is hidden from the referee; use clone instead.")
+        pov = Viewpoint(player, self._machine.program)
+        return Sampler(self._observed(LOGGED), self._state.copy(), self._belief(pov), pov)
+
+    def _resampler(self, sampler: Sampler, *, checked: bool = True) -> Callable[[int], Game]:
         """Makes resamples of the present position from seeds.
 
         Unless `checked`, a sample may differ where the rules let hidden cards show through.
         """
-        if player is REFEREE:  # type: ignore[comparison-overlap]
-            raise error("bad-argument", "Nothing is hidden from the referee; use clone instead.")
-        machine, pov = self._machine, Viewpoint(player, self._machine.program)
-        known, frozen = self._belief(pov), self.clone()
-        sampler = Sampler(self._observed(LOGGED), self._state.copy(), known, pov)
-        readers = Viewpoint(None, machine.program), pov
+        machine, frozen = self._machine, self.clone()
+        readers = Viewpoint(None, machine.program), sampler.pov
 
         # These are worked out only if someone asks.
         @cache
@@ -437,8 +441,8 @@ def _option(
     )
 
 
-def _unpickled_ruleset(description: str, limits: Limits) -> Ruleset:
-    return Ruleset(rebuild(description, limits))
+def _unpickled_ruleset(description: str, limits: Limits, native: bool = False) -> Ruleset:
+    return Ruleset(rebuild(description, limits), native=native)
 
 
 def _unpickled_game(rules: Ruleset, origin: tuple[Any, ...], moves: list[str]) -> Game:

@@ -12,6 +12,12 @@ from operator import and_
 from typing import Any, TypeVar
 
 from chimera_rules import schema
+from chimera_rules.backends.native.accelerator import Accelerator
+from chimera_rules.backends.native.library import Job, Translation
+from chimera_rules.backends.native.search import Allowance, Question, Redeal, searching
+from chimera_rules.backends.native.toolchain import NoCompiler, cores
+from chimera_rules.backends.native.words import Unsupported
+from chimera_rules.backends.python.dice import ONE_IN_RARELY, Dice, mixed, only, usual
 from chimera_rules.backends.python.emitter import source as python_source
 from chimera_rules.backends.python.formatter import HIDDEN, Formatter, Names, named_cards
 from chimera_rules.backends.python.lazy import Run, ends, landmarks, listed, thinned, unmade
@@ -23,6 +29,7 @@ from chimera_rules.backends.python.runtime.sight import EVERYONE
 from chimera_rules.backends.python.state import Cards, State, cards_of
 from chimera_rules.compiler.frontend import Rules
 from chimera_rules.compiler.ir import program as p
+from chimera_rules.compiler.ir.program import LEGAL
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.actions.notation import Label, Notation
 from chimera_rules.engine.actions.parser import MoveParser
@@ -41,28 +48,36 @@ from chimera_rules.engine.views.events import Record, captions, cards_seen, even
 from chimera_rules.engine.views.log import Chapter
 from chimera_rules.engine.views.recorder import Recorder
 from chimera_rules.engine.views.tracer import Tracer, how_many
-from chimera_rules.engine.views.view import View, prompt, prompted, view_faults
+from chimera_rules.engine.views.view import View, prompt, prompted, view_faults, winners
 from chimera_rules.engine.views.viewpoint import REFEREE, Viewer, Viewpoint
 
 # The parts that are passed on as they are.
 __all__ = [
     "EVERYONE",
     "HIDDEN",
+    "LEGAL",
     "NOT_YOUR_TURN",
+    "ONE_IN_RARELY",
     "REFEREE",
     "SILENT",
     "TRACED",
+    "Accelerator",
+    "Allowance",
     "Build",
     "Cards",
+    "Dice",
     "Formatter",
+    "Job",
     "Label",
     "Levels",
     "Machine",
     "Memo",
     "MoveParser",
     "Names",
+    "NoCompiler",
     "Observer",
     "Placer",
+    "Question",
     "Record",
     "Recorder",
     "Run",
@@ -71,6 +86,7 @@ __all__ = [
     "Start",
     "State",
     "Tracer",
+    "Unsupported",
     "View",
     "Viewer",
     "Viewpoint",
@@ -78,6 +94,7 @@ __all__ = [
     "captions",
     "cards_of",
     "cards_seen",
+    "cores",
     "ends",
     "events",
     "how_many",
@@ -85,16 +102,21 @@ __all__ = [
     "landmarks",
     "listed",
     "made_by",
+    "mixed",
     "named_cards",
+    "only",
     "prompt",
     "prompted",
     "python_source",
     "refused",
     "save_text",
+    "searching",
     "seed_key",
     "thinned",
     "unmade",
+    "usual",
     "view_faults",
+    "winners",
 ]
 
 _R = TypeVar("_R", bound=Recorder)
@@ -123,6 +145,20 @@ def checked(rules: Ruleset) -> Rules:
 def program(of: Ruleset | Game) -> p.Program:
     """A game under manual chance has a program of its own, with more decisions in it."""
     return of._build.program if isinstance(of, Ruleset) else of._machine.program
+
+
+def is_native(rules: Ruleset) -> bool:
+    """Whether the host lets these rules be compiled to machine code."""
+    return rules._native
+
+
+def accelerator(of: Ruleset | Game) -> Accelerator:
+    rules = of if isinstance(of, Ruleset) else of.rules
+    return rules._build.accelerator(allowed=rules._native, manual=program(of).manual)
+
+
+def c_source(rules: Ruleset) -> str:
+    return Translation(machine(rules)).source
 
 
 def given_options(rules: Ruleset) -> dict[str, Any]:
@@ -175,8 +211,17 @@ def followed(game: Game, kind: type[_R], *, trace: bool = False) -> tuple[_R, Ch
 # The position
 
 
-def machine(game: Game) -> Machine:
-    return game._machine
+def machine(of: Ruleset | Game) -> Machine:
+    return of._build.fast if isinstance(of, Ruleset) else of._machine
+
+
+def reseeded(of: Ruleset | Game, seed: int) -> State:
+    """The state of a new game, or a copy of this game's, whose chance comes from the seed."""
+    if isinstance(of, Ruleset):
+        return Start(seed, False, None).state(of._build.fast)
+    found = of._state.copy()
+    found[p.SEED], found[p.COUNTER] = seed_key(seed), 0
+    return found
 
 
 def state(game: Game) -> State:
@@ -218,9 +263,13 @@ def work_done(game: Game) -> int:
     return game._machine.work - int(game._state[p.WORK])
 
 
-def resampler(game: Game, player: int) -> Callable[[int], Game]:
-    """Makes resamples from seeds. One may differ where the rules let hidden cards show through."""
-    return game._resampler(player, checked=False)
+def resampler(game: Game, player: int) -> tuple[Callable[[int], Game], Redeal | None]:
+    """What makes resamples from seeds, and what a native search needs to make the same.
+
+    One may differ where the rules let hidden cards show through.
+    """
+    sampler = game._sampler(player)
+    return game._resampler(sampler, checked=False), sampler.redeal()
 
 
 # The decision
@@ -293,6 +342,11 @@ def sides(game: Game) -> list[Any] | None:
 
 def shape(game: Game, move: Action) -> p.Shape:
     return game._machine.program.shapes[move._kind]
+
+
+def kinds(moves: Sequence[Action]) -> set[int]:
+    """The numbers of their shapes."""
+    return {part.shape if isinstance(part, Run) else part._kind for part in unmade(moves)}
 
 
 def arguments(program: p.Program, move: Action) -> tuple[p.Shape, tuple[Any, ...]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import attrs
@@ -23,10 +23,13 @@ class Loader:
     """Settings for loading.
 
     With a `folder`, paths are relative to it and no file outside it is read. Without one,
-    a file may reach its own folder. The other keywords change limits.
+    a file may reach its own folder. Files and text may be compiled to machine code, and the rules
+    in a save may not; `native` allows both, or neither. The other keywords change limits.
     """
 
-    def __init__(self, *, folder: Name | None = None, **limits: int) -> None:
+    def __init__(
+        self, *, folder: Name | None = None, native: bool | None = None, **limits: int
+    ) -> None:
         known = attrs.fields_dict(Limits)
         for name in limits.keys() - known:
             raise error(
@@ -34,13 +37,16 @@ class Loader:
             )
         if not isinstance(folder, str | os.PathLike | None):
             raise error("bad-argument", "'folder' must be a path.")
+        if not isinstance(native, bool | None):
+            raise error("bad-argument", "'native' is True, False or None.")
+        self._native = native
         self._folder = None if folder is None else Path(folder)
         self._limits = Limits(**limits)
 
     def load(self, name_or_path: Name, /, *overlays: Name, **options: object) -> Ruleset:
         """Loads a bundled ruleset, or a file whose name ends in .rules."""
         with gc_paused():
-            return Ruleset(Build(self._read(name_or_path, overlays), options))
+            return self._ruleset(self._read(name_or_path, overlays), options)
 
     def loads(self, text: str, /, *overlays: str, **options: object) -> Ruleset:
         """Loads rules from text. They, and the overlays, can name bundled rulesets only."""
@@ -49,11 +55,14 @@ class Loader:
         sources = Sources(self._limits)
         root = sources.from_text(text, "<text>")
         changes = [sources.bundled(name) for name in overlays]
-        return Ruleset(Build(read_rules(root, changes, sources.resolve, self._limits), options))
+        return self._ruleset(read_rules(root, changes, sources.resolve, self._limits), options)
 
     def restore(self, save: str | bytes) -> Game:
         """The game that `Game.save` wrote. It opens no file."""
-        return restore_save(save, self._limits)
+        return restore_save(save, self._limits, native=self._native is True)
+
+    def _ruleset(self, rules: Rules, options: Mapping[str, object]) -> Ruleset:
+        return Ruleset(Build(rules, options), native=self._native is not False)
 
     def _read(self, name: Name, overlays: Sequence[Name], *, examples: bool = False) -> Rules:
         """The checked rules, before any options are fixed."""

@@ -8,7 +8,7 @@ from chimera_rules.backends.python.expressions import Expressions
 from chimera_rules.backends.python.observer import Observer
 from chimera_rules.backends.python.runtime import bindings
 from chimera_rules.compiler.ir import nodes as ir
-from chimera_rules.compiler.ir.operations import OPERATIONS, Kind, Use
+from chimera_rules.compiler.ir.operations import OPERATIONS, Cost, Kind, Use
 from chimera_rules.compiler.lower import lower
 from chimera_rules.engine.machine import Runtime
 from chimera_rules.limits import Limits
@@ -30,7 +30,7 @@ def test_the_back_end_binds_just_the_operations_that_it_calls(bound):
     called = {
         name
         for name, found in OPERATIONS.items()
-        if found.use is Use.TABLE or (found.use is Use.VALUE and found.cost)
+        if found.use is Use.TABLE or (found.use is Use.VALUE and Cost.CALL in found.cost)
     }
     assert set(bound) == called
 
@@ -47,8 +47,8 @@ def test_the_back_end_takes_the_arguments_that_the_table_states(bound):
 
 def test_the_back_end_writes_out_every_other_operation():
     for name, found in OPERATIONS.items():
-        if found.use is Use.VALUE and not found.cost:
-            values = Expressions()
+        if found.use is Use.VALUE and Cost.CALL not in found.cost:
+            values = Expressions(4)
             values.value(ir.prim(name, *map(ir.Var, range(len(found.parameters)))))
             assert name not in values.imports.values()
 

@@ -93,7 +93,7 @@ class _Emitter:
         self._levels = levels
         self._resume = program.resume_points()
         self.graph = self._resume.graph
-        self.values = Expressions()
+        self.values = Expressions(program.chunks)
         self.points = list(self._resume.points)
         self._jumps: dict[ir.Statement, int] = {}
         self._reached: set[int] = set()

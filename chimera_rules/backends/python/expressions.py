@@ -7,7 +7,8 @@ from functools import reduce
 from typing import Any
 
 from chimera_rules.compiler.ir import nodes as ir
-from chimera_rules.compiler.ir.operations import OPERATIONS, Use
+from chimera_rules.compiler.ir.operations import OPERATIONS, Cost, Use
+from chimera_rules.compiler.ir.program import CHUNK
 from chimera_rules.limits import LARGEST, SMALLEST
 
 # The engine finds a fault's place by its site, so every node can claim the same line.
@@ -70,10 +71,29 @@ def function_name(function: ir.Function) -> str:
     return f"f{function.number}"
 
 
+def _held(word: str, value: ast.expr) -> tuple[ast.expr, ast.expr]:
+    """The value for its first use, and for later ones."""
+    return ast.NamedExpr(name(word, store=True), value, **AT), name(word)
+
+
+def _concat(first: ast.expr, second: ast.expr) -> ast.expr:
+    return ast.BinOp(first, _BINARY["concat"], second, **AT)
+
+
+def _bits(mask: ast.expr, skipped: int, kept: int | None) -> ast.expr:
+    """Some chunks of a mask."""
+    if skipped:
+        mask = ast.BinOp(mask, _BINARY["shr"], constant(skipped * CHUNK), **AT)
+    return (
+        ast.BinOp(mask, _BINARY["band"], constant((1 << kept * CHUNK) - 1), **AT) if kept else mask
+    )
+
+
 class Expressions:
     """Notes the runtime's functions and the tables that the code refers to, by global name."""
 
-    def __init__(self) -> None:
+    def __init__(self, chunks: int) -> None:
+        self._chunks = chunks
         self.imports: dict[str, str] = {}
         self.tables: dict[ir.Table, str] = {}
         self.constants: dict[str, Any] = {}
@@ -101,6 +121,8 @@ class Expressions:
             operation = OPERATIONS[expr.op]
             if operation.use is Use.EVENT:
                 return self.runtime("note", args[0], constant(expr.op), *args[1:])
+            if operation.cost is Cost.CHUNKS:
+                return self._spread(expr, args[-1])
             return self.runtime(expr.op, *args) if operation.cost else self._inline(expr.op, args)
         if isinstance(expr, ir.Table):
             return name(self.tables.setdefault(expr, f"table{len(self.tables)}"))
@@ -155,6 +177,28 @@ class Expressions:
             case "certain" | "within":
                 return self._checked(op, args)
         raise NotImplementedError(op)
+
+    def _spread(self, expr: ir.Prim, mask: ast.expr) -> ast.expr:
+        """An item for each card, joined from a table for each chunk of the mask."""
+        table = "card_chunk" if expr.op == "few_cards" else "move_chunk"
+        shape = [arg.value for arg in expr.args[:-1] if isinstance(arg, ir.Const)]
+
+        def joined(first: ast.expr, again: ast.expr, chunks: range) -> ast.expr:
+            pieces: list[ast.expr] = []
+            for place, chunk in enumerate(chunks):
+                bits = _bits(again if place else first, place, None if chunk == chunks[-1] else 1)
+                pieces.append(item(self.value(ir.Table(table, (*shape, chunk * CHUNK))), bits))
+            return reduce(_concat, pieces)
+
+        whole, again = (mask, mask) if isinstance(mask, ast.Name) else _held("bits", mask)
+        if self._chunks <= 2:
+            return joined(whole, again, range(self._chunks))
+        # Halves are small enough to work on quickly, and one of them is often empty.
+        has_high, high = _held("high", _bits(whole, 2, None))
+        has_low, low = _held("low", _bits(again, 0, 2))
+        lower, upper = joined(low, low, range(2)), joined(high, high, range(2, self._chunks))
+        both = ast.IfExp(has_low, _concat(lower, upper), upper, **AT)
+        return ast.IfExp(has_high, both, joined(again, again, range(2)), **AT)
 
     def _checked(self, op: str, args: list[ast.expr]) -> ast.expr:
         held = ast.NamedExpr(name("x", store=True), args[0], **AT)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from itertools import product
 from typing import Any
 
 from chimera_rules.backends.python.emitter import emit
@@ -82,6 +83,11 @@ class Machine:
             return self._functions[function](state, *args)
         except RecursionError:
             raise self.program.limits.exceeded("call_depth", function.span) from None
+
+    def answers(self, function: ir.Function) -> dict[tuple[Any, ...], Any]:
+        """What a function that has a `domain` gives for each list of arguments."""
+        code = self._functions[function]
+        return {args: code(None, *args) for args in product(*function.domain or ())}
 
     def broken(self, state: State) -> list[t.Formula]:
         """The invariants that do not hold, leaving aside any that manual chance has left open."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from graphlib import TopologicalSorter
 
 from chimera_rules.compiler.ir import nodes as ir
 
@@ -22,12 +23,22 @@ class CallGraph:
                 for callee in ir.callees(statement):
                     callers[callee].add(function)
                     callees[function].add(callee)
+        self._callees = callees
         self.waiting = set(asking)
         for function in asking:
             asking += callers[function] - self.waiting
             self.waiting |= callers[function]
         # Whatever cannot be peeled off from either end lies on a cycle, or between two.
         self.recursive = _unpeeled(callers, callees) & _unpeeled(callees, callers)
+
+    def longest_chain(self) -> int:
+        """At least as many calls as can be under way at once, those that recur aside."""
+        lengths: dict[ir.Function, int] = {}
+        plain = {f: set() if f in self.recursive else own for f, own in self._callees.items()}
+        for function in TopologicalSorter(plain).static_order():
+            lengths[function] = 1 + max(map(lengths.__getitem__, plain[function]), default=0)
+        # A chain may go on below the functions that recur, as far again.
+        return max(lengths.values()) * (1 + bool(self.recursive))
 
     def waits(self, statement: ir.Statement) -> bool:
         if isinstance(statement, ir.Invoke):

@@ -47,6 +47,8 @@ class Cost(enum.Flag):
     ITEMS = enum.auto()
     ZONES = enum.auto()
     CARDS = enum.auto()
+    # It goes through the mask of a small pack, a few bits at a time.
+    CHUNKS = enum.auto()
 
 
 @frozen
@@ -224,6 +226,13 @@ _CARDS = {
     ),
 }
 
+_SMALL_PACK = {
+    "few_cards(mask) -> list": "As `cards`, for a pack of up to five chunks.",
+    "card_moves(shape, mask) -> list": (
+        "A move for each of the `few_cards`, where they are all in sight and have no copies."
+    ),
+}
+
 _SEARCHES = {
     "location(state, card: number) -> address": "The zone that has the card, or none.",
     "in_use(state, zones: list) -> list": "Those of the zones that have cards.",
@@ -316,8 +325,6 @@ _EVENTS = {
 
 _TABLES = {
     "bits() -> table": "For each card its mask, and for none an empty one.",
-    "card_chunk(start: number) -> table": "For CHUNK bits of a mask from the start, their `cards`.",
-    "move_chunk(shape, start: number) -> table": "As `card_chunk`, with a move for each card.",
     "move_lists(shape) -> table": "For candidates that name no card, their `moves`.",
     "all_moves(shape, candidates: list) -> list": "One entry of `move_lists`.",
 }
@@ -330,6 +337,7 @@ OPERATIONS: Mapping[str, Operation] = {
         *_rows(Use.VALUE, Cost.CALL, _INTERVALS | _COMBINATIONS | _SENTENCES),
         *_rows(Use.VALUE, Cost.CALL | Cost.ITEMS, _SHORT_LISTS),
         *_rows(Use.VALUE, Cost.CALL | Cost.CARDS, _CARDS),
+        *_rows(Use.VALUE, Cost.CHUNKS, _SMALL_PACK),
         *_rows(Use.VALUE, Cost.CALL | Cost.ZONES, _SEARCHES),
         *_rows(Use.VALUE, Cost.CALL | Cost.ZONES | Cost.CARDS, _WHOLE_TABLE),
         *_rows(Use.EVENT, Cost.CALL, _EVENTS),

@@ -43,7 +43,7 @@ SLOTS = tuple(
 )
 
 CHANCE = -1
-# Masks are read through lookup tables this many bits at a time.
+# A back end may read the masks of a small pack through lookup tables, this many bits at a time.
 CHUNK = 13
 # The numbers that a move may name, where the rules give no narrower range.
 MOVE_NUMBERS = (-99, 999)
@@ -193,6 +193,10 @@ class Program:
     @property
     def seats(self) -> int:
         return len(self.sides)
+
+    @property
+    def chunks(self) -> int:
+        return len(range(0, len(self.cards), CHUNK))
 
     def width(self, type_: Type) -> int:
         """The characters in the longest name of a card, zone, seat or member, or in a number."""

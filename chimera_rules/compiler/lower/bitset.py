@@ -49,31 +49,16 @@ def of_designs(b: Body, among: t.Op) -> ir.Expr:
 
 
 def cards(b: Body, bits: ir.Expr) -> ir.Expr:
-    return spread(b, bits, "card_chunk") or prim("cards", bits)
+    return prim("few_cards" if _chunks(b) else "cards", bits)
 
 
-def spread(b: Body, bits: ir.Expr, table: str, *args: int) -> ir.Expr | None:
-    """A sequence with an item for each bit, joined from tables, if the pack is small enough."""
-    starts = range(0, len(b.program.cards), p.CHUNK)
-    if not 0 < len(starts) <= _MOST_CHUNKS:
-        return None
-    if args and not b.unit.affords((table, *args), len(starts) << p.CHUNK - 1):
-        return None
+def card_moves(b: Body, shape: int, bits: ir.Expr) -> ir.Expr | None:
+    """A move for each card, if the pack is small and a back end has room for tables of them."""
+    chunks = _chunks(b)
+    if chunks and b.unit.affords(("card_moves", shape), chunks << p.CHUNK - 1):
+        return prim("card_moves", shape, bits)
+    return None
 
-    def joined(word: ir.Expr, first: int, stop: int) -> ir.Expr:
-        pieces: list[ir.Expr] = []
-        for start in starts[first:stop]:
-            chunk = prim("shr", word, start - starts[first]) if start > starts[first] else word
-            if start != starts[:stop][-1]:
-                chunk = prim("band", chunk, (1 << p.CHUNK) - 1)
-            pieces.append(prim("at", ir.Table(table, (*args, start)), chunk))
-        return ir.joined("concat", pieces)
 
-    bits = b.atom(bits, "mask")
-    if len(starts) <= 2:
-        return joined(bits, 0, len(starts))
-    # Halves are small enough to work on quickly, and one of them is often empty.
-    low = b.temp(prim("band", bits, (1 << starts[2]) - 1))
-    high = b.temp(prim("shr", bits, starts[2]))
-    first, second = joined(low, 0, 2), joined(high, 2, len(starts))
-    return prim("if", high, prim("if", low, prim("concat", first, second), second), first)
+def _chunks(b: Body) -> int:
+    return b.program.chunks if b.program.chunks <= _MOST_CHUNKS else 0

@@ -103,7 +103,7 @@ def _moves(b: Body, action: t.Action, found: ir.Expr) -> ir.Expr:
     if is_one_card(action):
         plain = not (b.folder.pack.has_copies or b.program.shapes[shape].slots[0].hidden)
         wordy = b.program.extra_work(b.program.shapes[shape], 0)
-        if plain and not wordy and (moves := bitset.spread(b, found, "move_chunk", shape)):
+        if plain and not wordy and (moves := bitset.card_moves(b, shape, found)):
             return moves
         return prim("choices", STATE, shape, seat, bitset.cards(b, found), None)
     slots = b.program.shapes[shape].slots

@@ -102,7 +102,7 @@ def _best(b: Body, expr: t.Query) -> ir.Expr:
     assert expr.value is not None
     key, (low, high) = _key(b, expr), b.ranges.of(expr.value)
     worst = low - 1 if expr.kind == "highest" else high + 1
-    beatable = SMALLEST <= worst <= LARGEST
+    beatable = SMALLEST // 2 <= worst <= LARGEST
     result = b.temp(ir.Const(None), ir.card_tag(expr.type))
     best = b.temp(ir.Const(worst if beatable else None))
     site = _tie_site(b, expr)

@@ -47,6 +47,7 @@ def _cost(cost: Cost, program: Program) -> int:
         Cost.ITEMS: _RUNTIME_CALL,
         Cost.ZONES: 2 * program.zone_count,
         Cost.CARDS: 2 * len(program.cards),
+        Cost.CHUNKS: 8 * (program.chunks - 1),
     }
     return sum(nodes[part] for part in cost)
 

@@ -46,7 +46,7 @@ class Relabeller:
         self._points = machine.compiled.points
         self._zones = [zone.address for zone in machine.runtime.sight.zones]
         self._carried = [program.addresses[v] for v in program.game.variables if v.per == "card"]
-        self._pointers = [
+        self.pointers = [
             (address, tag)
             for address, place in program.places.items()
             if isinstance(place.holder, t.Variable) and (tag := card_tag(place.holder.type))
@@ -64,7 +64,7 @@ class Relabeller:
         for base in self._carried:
             for card in moved:
                 state[base + names[card]] = old[base + card]
-        for address, tag in self._pointers:
+        for address, tag in self.pointers:
             state[address] = _renamed(state[address], tag, names)
         state[p.FRAME] = self._frame(old[p.FRAME], names)
         return state
@@ -78,7 +78,7 @@ class Relabeller:
 
     def _held(self, state: State) -> list[tuple[Any, str]]:
         """Each value that can name cards, in a variable or in a step that is under way."""
-        held = [(state[address], tag) for address, tag in self._pointers]
+        held = [(state[address], tag) for address, tag in self.pointers]
         frame = state[p.FRAME]
         while frame and frame[0]:
             saved = zip(frame[2:], self._points[frame[0]].saved, strict=True)

@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from chimera_rules.backends.native.search import Redeal
 from chimera_rules.backends.python.runtime.chance import random_words
 from chimera_rules.backends.python.state import State
 from chimera_rules.compiler.ir import program as p
@@ -13,7 +14,7 @@ from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine.machine import Machine
 from chimera_rules.engine.resampling.belief import Belief
 from chimera_rules.engine.resampling.budget import Budget
-from chimera_rules.engine.resampling.dealing import deal
+from chimera_rules.engine.resampling.dealing import Dealer
 from chimera_rules.engine.resampling.relabel import Relabeller
 from chimera_rules.engine.resampling.secrets import redraw
 from chimera_rules.engine.views.evaluator import SafeEvaluator
@@ -25,10 +26,11 @@ _TRIES = 50
 class _Bag(NamedTuple):
     """A zone without order, whose hidden cards differ in their variables or in what names them.
 
-    Those that the player knows stay themselves. The `others` take the new cards at random.
+    Those that the player knows stay the `same`. The `others` take the new cards at random.
     """
 
     place: slice
+    same: list[int]
     others: list[int]
     differ: bool
 
@@ -40,7 +42,7 @@ class Sampler:
         """The machine is one that logs."""
         self._machine = machine
         self._state = state
-        self._pov = pov
+        self.pov = pov
         self._belief = belief
         self._slots = belief.slots
         self._relabeller = Relabeller(machine)
@@ -56,6 +58,14 @@ class Sampler:
         for zone in machine.runtime.sight.zones:
             if state[zone.address] & self._hidden:
                 self._add_zone(zone.address)
+        self._dealers = Dealer.of(self._masks), Dealer.of(self._loose)
+
+    def redeal(self) -> Redeal | None:
+        """What a native search needs to make its own unchecked samples, if it can."""
+        if self._belief.secrets:
+            return None
+        cards = self._hidden, self._holders, self._dealers, self._bags
+        return Redeal(self._state, *cards, self._relabeller.pointers)
 
     def _add_zone(self, zone: int) -> None:
         program, runtime = self._machine.program, self._machine.runtime
@@ -79,15 +89,16 @@ class Sampler:
                 (card for card in cards if 1 << card not in known), key=marks.__getitem__
             )
             place = slice(len(self._holders), len(self._holders) + len(cards))
-            self._bags.append(_Bag(place, others, len({marks[card] for card in others}) > 1))
+            same, differ = set(cards).difference(others), len({marks[x] for x in others}) > 1
+            self._bags.append(_Bag(place, sorted(same), others, differ))
 
     def _showing(self, state: State, budget: Budget) -> list[Any]:
         """What the player is shown that the rules work out, and so might depend on hidden cards."""
         sight = SafeEvaluator(self._machine.runtime.sight)
-        given, shown = sight.left, list[Any]([sight.unseen(state, self._pov.among)])
-        if state[p.ACTOR] == self._pov.viewer:
+        given, shown = sight.left, list[Any]([sight.unseen(state, self.pov.among)])
+        if state[p.ACTOR] == self.pov.viewer:
             shown.append(state[p.LEGAL])
-        shown += sight.displays(state, self._pov, self._hidden)
+        shown += sight.displays(state, self.pov, self._hidden)
         budget.left -= given - sight.left
         return shown
 
@@ -135,14 +146,14 @@ class Sampler:
 
     def _suppose(self, dice: State, budget: Budget) -> tuple[State, Belief]:
         budget.left -= self._work_a_deal
-        dealt = deal(self._masks, self._hidden, dice) or deal(self._loose, self._hidden, dice) or []
+        strict, loose = self._dealers
+        dealt = strict.deal(self._hidden, dice) or loose.deal(self._hidden, dice) or []
         names, slots = list(range(len(self._slots))), list(self._slots)
         for card, known in zip(dealt, self._known, strict=True):
             slots[card] = known
         for holder, card in zip(self._holders, dealt, strict=True):
             names[holder] = card
-        for place, others, differ in self._bags:
-            same = set(self._holders[place]).difference(others)
+        for place, same, others, differ in self._bags:
             new = [card for card in dealt[place] if card not in same]
             if differ:
                 new = [
@@ -152,7 +163,7 @@ class Sampler:
                 names[holder] = card
         state = self._relabeller.state(self._state, names)
         machine, secrets = self._machine, self._belief.secrets
-        secrets = redraw(secrets, names, state, dice, self._relabeller, machine, self._pov, budget)
+        secrets = redraw(secrets, names, state, dice, self._relabeller, machine, self.pov, budget)
         state[p.LEGAL] = budget.pay(machine.offer, state)
         return state, Belief(
             self._belief.player, tuple(slots), secrets, self._belief.doubtful, names

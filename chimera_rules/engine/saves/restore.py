@@ -24,9 +24,9 @@ _WORK_A_NEW_ACTION = 25
 _ATTEMPTS = 4
 
 
-def restore(text: str | bytes, limits: Limits) -> Game:
+def restore(text: str | bytes, limits: Limits, *, native: bool) -> Game:
     save = _read(text, limits)
-    rules = Ruleset(rebuild(json.dumps(field(save, "rules", dict)), limits))
+    rules = Ruleset(rebuild(json.dumps(field(save, "rules", dict)), limits), native=native)
     seed = field(save, "seed", str)
     if not re.fullmatch(r"-?[0-9]{1,160}", seed):
         raise damaged("its seed is not a whole number")

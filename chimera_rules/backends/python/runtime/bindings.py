@@ -82,16 +82,16 @@ def operations(runtime: Offers) -> Bindings:
         "award": runtime.award,
         "itemise": runtime.itemise,
         "bits": runtime.bits,
-        "card_chunk": runtime.card_chunk,
-        "move_chunk": runtime.move_chunk,
         "move_lists": runtime.move_lists,
         "all_moves": runtime.all_moves,
     }
 
 
 def support(runtime: Offers) -> Bindings:
-    """What emitted code calls for statements, for frames and for events."""
+    """What emitted code calls for statements, frames and events, and to make its own tables."""
     return {
+        "card_chunk": runtime.card_chunk,
+        "move_chunk": runtime.move_chunk,
         "large": runtime.large,
         "overworked": runtime.overworked,
         "descend": runtime.descend,

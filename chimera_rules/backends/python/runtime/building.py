@@ -69,7 +69,7 @@ def extended(
             if taken == most or not level:
                 break
             weight = 1 + (taken * longest >> 4)
-            stop = count - max(least - taken - 1, 0)
+            stop = max(count - max(least - taken - 1, 0), 0)
             spend(1 + sum([max(stop - each[0], 0) for each in level]) * weight // 2)
             level = [
                 (place, u | cards, n | own, b | bars, h + heights, size)

@@ -33,7 +33,7 @@ class CardRefs:
         self._labelled = [
             (v, base) for v, base in self._carried if v.label and _is_open(v, program)
         ]
-        self._marks = [(v, base) for v, base in self._labelled if v.on_back]
+        self.marks = [(v, base) for v, base in self._labelled if v.on_back]
         self._pointers = [
             (
                 slice(base := program.addresses[v], base + program.sizes[v]),
@@ -114,7 +114,7 @@ class CardRefs:
     def _pointed_at(self, state: State) -> set[int]:
         found: set[int] = set()
         for slots, lists in self._pointers:
-            found.update(*(state[slots] if lists else [state[slots]]))
+            found.update(*(filter(None, state[slots]) if lists else [state[slots]]))
         return found
 
     def _place(self, state: State, card: int) -> tuple[int, int]:
@@ -127,11 +127,11 @@ class CardRefs:
 
     def _back(self, state: State, card: int) -> str:
         """What everyone sees of a hidden card."""
-        return self._back_notes[card, tuple([state[base + card] for _, base in self._marks])]
+        return self._back_notes[card, tuple([state[base + card] for _, base in self.marks])]
 
     def _back_note(self, key: tuple[int, tuple[Any, ...]]) -> str:
         (card, values), program = key, self._program
-        marks = zip(self._marks, values, strict=True)
+        marks = zip(self.marks, values, strict=True)
         notes = self._worded((v, x) for (v, base), x in marks if x != program.initial[base + card])
         back = program.cards[card].back
         return ", ".join([f"back {back}"] * (back is not None) + notes)[:_LONGEST_NOTE]

@@ -38,7 +38,7 @@ class Offers(Chance):
     def __init__(self, program: p.Program, actions: Memo[Move, Action]) -> None:
         super().__init__(program)
         self._actions = actions
-        self._picks = CardRefs(self)
+        self.picks = CardRefs(self)
         self.matcher = Matcher(self)
         self._chunks = Memo(self._move_chunk)
         self._plain = [
@@ -55,18 +55,18 @@ class Offers(Chance):
             bool(extra[len(sets) * len(program.cards)])
             for extra, sets in zip(self._extra_work, self._sets, strict=True)
         ]
-        self._card_slots = [
+        self.card_slots = [
             [i for i, slot in enumerate(shape.slots) if slot.size or slot.type.kind == "card"]
             for shape in program.shapes
         ]
-        self._may_hide = [
+        self.may_hide = [
             any(shape.slots[i].hidden for i in positions)
-            for shape, positions in zip(program.shapes, self._card_slots, strict=True)
+            for shape, positions in zip(program.shapes, self.card_slots, strict=True)
         ]
         # Whether each candidate is a move of its own, and they come in the order of their ids.
-        self._in_order = [
-            shape.matched and len(shape.slots) == 1 and not (hides or self._picks.copies)
-            for shape, hides in zip(program.shapes, self._may_hide, strict=True)
+        self.in_order = [
+            shape.matched and len(shape.slots) == 1 and not (hides or self.picks.copies)
+            for shape, hides in zip(program.shapes, self.may_hide, strict=True)
         ]
 
     def move_chunk(self, shape: int, start: int) -> list[Actions]:
@@ -89,12 +89,12 @@ class Offers(Chance):
     def _plain_action(self, shape: int, key: tuple[Values, Any]) -> Action:
         """A move whose cards are in sight and have no copies, so the state does not matter."""
         values, meaning = key
-        shown = next(self._shown(shape, [values], self._picks.plain))
+        shown = next(self._shown(shape, [values], self.picks.plain))
         return self._actions[Move(shape, values, shown, meaning)]
 
     def _unseen(self, state: State, shape: int, seat: int | None) -> int:
         """The cards that the seat, and the player who decides for it, do not see."""
-        if seat is None or not self._may_hide[shape]:
+        if seat is None or not self.may_hide[shape]:
             return 0
         eyes = 1 << seat | 1 << state[p.ACTOR]
         return self.sight.unseen(state, eyes.__and__)
@@ -103,7 +103,7 @@ class Offers(Chance):
         self, state: State, shape: int, seat: int | None, candidates: Sequence[Values]
     ) -> Iterator[Values]:
         """Each candidate, with a CardRef in place of each of its cards."""
-        positions, slots = self._card_slots[shape], self.program.shapes[shape].slots
+        positions, slots = self.card_slots[shape], self.program.shapes[shape].slots
         if not positions or not candidates:
             yield from candidates
             return
@@ -114,14 +114,14 @@ class Offers(Chance):
             for card in (found[i] if slots[i].size else (found[i],))
         }
         few = len(candidates) if len(candidates) <= _MANY_MOVES else 0
-        self._charge_offer(state, shape, 2 * few + self._picks.work(state, len(named)))
-        picks = self._picks.of(state, named - {None}, self._unseen(state, shape, seat))
+        self._charge_offer(state, shape, 2 * few + self.picks.work(state, len(named)))
+        picks = self.picks.of(state, named - {None}, self._unseen(state, shape, seat))
         yield from self._shown(shape, candidates, picks)
 
     def _shown(
         self, shape: int, candidates: Sequence[Values], picks: Mapping[int, CardRef]
     ) -> Iterator[Values]:
-        positions, slots = self._card_slots[shape], self.program.shapes[shape].slots
+        positions, slots = self.card_slots[shape], self.program.shapes[shape].slots
         action = self.program.shapes[shape].action
         for found in candidates:
             shown = list(found)
@@ -161,14 +161,14 @@ class Offers(Chance):
             return ()
         if len(candidates) > self.limits.actions:
             raise self.limits.exceeded("actions", self.program.shapes[shape].span)
-        many = len(candidates) > _FEW_MOVES and self._in_order[shape]
+        many = len(candidates) > _FEW_MOVES and self.in_order[shape]
         if many and not self._extra_work[shape][len(candidates[-1][0])]:
             run = lazy.Run(shape, candidates, partial(self._plain_move, shape))
             return lazy.LazyMoves((run,), len(candidates))
         if state and (len(candidates) > _MANY_MOVES or self._may_be_wordy[shape]):
             self.charge_for_writing(state, shape, candidates)
-        with_cards = self._card_slots[shape]
-        if not with_cards or not (self._picks.copies or self._may_hide[shape]):
+        with_cards = self.card_slots[shape]
+        if not with_cards or not (self.picks.copies or self.may_hide[shape]):
             keys = zip(candidates, meanings or repeat(None), strict=False)
             plain = dict.fromkeys(map(self._plain[shape].__getitem__, keys))
             return tuple(sorted(plain, key=_ID) if with_cards else plain)

@@ -1,0 +1,144 @@
+"""The inner loop of a search: resamples of one position, and playouts of its moves on them."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from attrs import define, frozen
+
+from chimera_rules.backends.native.description import pointer
+from chimera_rules.backends.native.library import Library, address
+from chimera_rules.backends.native.words import Unsupported, move_record, portable, record
+from chimera_rules.backends.python.state import State
+
+
+class Redeal(NamedTuple):
+    """All that a resample needs where no variable is secret. See engine/resampling/sampler.py.
+
+    Each of the `dealers` is masks, an order and open slots. Each of the `bags` is a slice of the
+    `holders`, the cards that stay themselves, the others, and whether those differ.
+    """
+
+    state: State
+    hidden: int
+    holders: Sequence[int]
+    dealers: Sequence[tuple[Sequence[int], Sequence[int], Sequence[int]]]
+    bags: Sequence[tuple[slice, Sequence[int], Sequence[int], bool]]
+    pointers: Sequence[tuple[int, str]]
+
+
+@frozen
+class Question:
+    """Which of the `moves` is best for the player, by the measures of analysis/utility.py."""
+
+    moves: Sequence[Any]
+    player: int
+    sides: Sequence[int | None]
+    together: bool
+    weight: float
+    least_moves: int
+
+
+@define
+class Allowance:
+    """What a search may still use."""
+
+    playouts: int
+    effort: int
+
+    def __bool__(self) -> bool:
+        return self.playouts > 0 and self.effort > 0
+
+
+class Search:
+    """`resample` makes in Python each deal that cannot be made natively, or gives None."""
+
+    def __init__(
+        self,
+        library: Library,
+        handles: tuple[int, int],
+        question: Question,
+        redeal: Redeal | None,
+        resample: Callable[[int], State | None],
+    ) -> None:
+        self._library, self._resample, self._weight = library, resample, question.weight
+        self._handles = handles
+        self._words = words = library.constants.after()
+        self._question = words.value(
+            record(
+                "Question",
+                redeal=redeal and _redeal(redeal),
+                moves=[*map(move_record, question.moves)],
+                player=question.player,
+                sides=question.sides,
+                together=question.together,
+                least_moves=question.least_moves,
+            )
+        )
+        library.load(handles[0], words)
+
+    def compare(
+        self, tried: Sequence[int], seeds: Sequence[int], left: Allowance
+    ) -> list[tuple[float, float]]:
+        """As `Playouts.compare`. It raises Unsupported if Python must do the whole search."""
+        moves, deals = array("q", tried), array("Q", seeds)
+        sums, game, done = array("d", [0] * 3 * len(tried)), self._handles[0], 0
+
+        def run(count: int, given: int) -> int:
+            sizes = {"count": len(moves), "deals": count}
+            budget = {"playouts": left.playouts, "effort": left.effort}
+            fields = record("Batch", question=self._question, given=given, **sizes, **budget)
+            batch = array("q", fields)
+            lists = address(batch), address(moves), address(deals, done)
+            played: int = self._library.code.compare_moves(
+                *self._handles, *lists, self._weight, address(sums)
+            )
+            if played < 0:
+                raise Unsupported("Only Python can play this position out.")
+            left.playouts, left.effort = batch[-2:]
+            return played
+
+        while (done := done + run(len(deals) - done, 0)) < len(deals):
+            if (state := self._resample(deals[done])) is None:
+                left.playouts = max(0, left.playouts - len(moves))
+            else:
+                given = (words := self._words.after()).value(portable(state))
+                self._library.load(game, words)
+                run(1, given)
+                self._library.load(game, self._words.after())
+            done += 1
+        return list(zip(sums[::3], sums[1::3], strict=True))
+
+
+@contextmanager
+def searching(
+    library: Library,
+    question: Question,
+    redeal: Redeal | None,
+    resample: Callable[[int], State | None],
+) -> Iterator[Search]:
+    with library.game() as game:
+        if not (tree := library.code.open_tree()):
+            raise Unsupported("There is no room for a tree.")
+        try:
+            yield Search(library, (game, tree), question, redeal, resample)
+        finally:
+            library.code.close_tree(tree)
+
+
+def _redeal(redeal: Redeal) -> tuple[Any, ...]:
+    return record(
+        "Redeal",
+        state=portable(redeal.state),
+        hidden=redeal.hidden,
+        holders=redeal.holders,
+        dealers=[record("Dealer", masks=a, order=b, open=c) for a, b, c in redeal.dealers],
+        bags=[
+            record("Bag", start=at.start, stop=at.stop, same=same, others=others, differ=differ)
+            for at, same, others, differ in redeal.bags
+        ],
+        pointers=[pointer(*each) for each in redeal.pointers],
+    )
