@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Iterable
 from contextlib import closing
 from itertools import chain
+from struct import iter_unpack
 
 from attrs import frozen
 
@@ -56,7 +57,7 @@ class _RandomGames:
         return range(self.first + numbers.start, self.first + numbers.stop)
 
     def read(self, numbers: range, seeds: array[int], rows: array[int]) -> Iterable[Scores]:
-        return zip(*[iter(rows)] * inspect.program(self.origin).players, strict=True)
+        return iter_unpack(f"{inspect.program(self.origin).players}q", rows)
 
     def play(self, number: int) -> Scores:
         seed, origin = self.first + number, self.origin

@@ -7,6 +7,7 @@ frame to run, or 0 once a decision is pending. Its own start is a point too, whi
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 
 from chimera_rules.backends.native.expressions import Expressions, listed, number, variable
 from chimera_rules.backends.native.words import Words
@@ -76,6 +77,7 @@ class _Emitter:
         self._function = self._main
         # The statement that each point of the function being written comes after.
         self._points: dict[int, ir.Decide | ir.Invoke] = {}
+        self._offered: ir.Prim | None = None
         self._owners: dict[int, ir.Function] = {}
 
     def unit(self) -> Lines:
@@ -172,8 +174,21 @@ class _Emitter:
         return [head, *_braced("switch (saved[0])", cases)]
 
     def _block(self, block: ir.Block) -> Lines:
-        for statement in block:
-            yield from self._statement(statement)
+        for statement, after in pairwise((*block, None)):
+            assert statement is not None
+            if isinstance(after, ir.Decide) and (cards := self._card_moves(statement)):
+                self._offered = cards
+            else:
+                yield from self._statement(statement)
+
+    def _card_moves(self, statement: ir.Statement) -> ir.Prim | None:
+        """What the statement offers, if that is just some cards, any of which may be picked."""
+        match statement:
+            case ir.Store(ir.Const(p.LEGAL), ir.Prim("or", (ir.Prim("card_moves") as cards, _))):
+                assert isinstance(cards.args[0], ir.Const)
+                action = self._program.shapes[cards.args[0].value].action
+                return None if action and action.rare else cards
+        return None
 
     def _statement(self, statement: ir.Statement) -> list[str]:
         value = self._values.value
@@ -232,9 +247,18 @@ class _Emitter:
         return point, listed([number(point), "caller", *saved])
 
     def _decide(self, statement: ir.Decide) -> list[str]:
-        point, frame = self._frame(statement)
+        """A card is picked from its mask, and the moves are listed only if the game must stop."""
+        (point, frame), cards, self._offered = self._frame(statement), self._offered, None
+        stop, pick, lines = f"S[FRAME] = {frame}", "random_move(g, S[LEGAL])", []
+        if cards:
+            (shape, found), mask = map(self._values.value, cards.args), self._values.temporary()
+            lines = [f"if (!({mask} = {found})) fault(g);"]
+            stop += f", S[LEGAL] = op_card_moves(g, {shape}, {mask})"
+            pick = f"random_card_move(g, {shape}, {mask})"
         return [
-            f"if (!(move = unattended_move(g))) return S[FRAME] = {frame}, 0;",
+            *lines,
+            f"if (!is_unattended(g)) return {stop}, 0;",
+            f"move = {pick};",
             f"r{point}: S[WORK] = g->rules.work; {variable(statement.move)} = move;",
         ]
 

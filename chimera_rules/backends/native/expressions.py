@@ -164,6 +164,8 @@ class Expressions:
             case "and" | "or", _:
                 held, sign = self.temporary(), "!" * (op == "and")
                 return f"({sign}is_true({held} = {value(args[0])}) ? {held} : {value(args[1])})"
+            case "mod", (inner, ir.Const(int(size))) if size > 0 and size.bit_count() == 1:
+                return f"({value(inner)} & {size - 1:d})"
             case "load", _:
                 return f"S[{value(args[0])}]"
             case "tuple", _:

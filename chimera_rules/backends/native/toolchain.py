@@ -23,7 +23,7 @@ _FLAGS = "-std=gnu11 -w -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-er
 _FLAGS += ["-march=native"] * (platform.machine().lower() in ("x86_64", "amd64"))
 _MATCHER = {"building", "finding", "matching", "readings"}
 # Most of a playout is spent in these. The others gain less from -O2 than it costs to wait for.
-_HOT = {"chance", "moves", "playouts", "machine", "masks", "heap", *_MATCHER}
+_HOT = {"chance", "foresight", "heap", "lists", "machine", "masks", "moves", "playouts", *_MATCHER}
 _LONG_SOURCE = 200_000
 
 

@@ -2,48 +2,8 @@
  * A seed is a list of its bytes. */
 #include "operations.h"
 
-enum { RATE_WORDS = 21, RATE = 8 * RATE_WORDS };
-
-static const U ROUND_CONSTANTS[24] = {
-    0x0000000000000001, 0x0000000000008082, 0x800000000000808a, 0x8000000080008000,
-    0x000000000000808b, 0x0000000080000001, 0x8000000080008081, 0x8000000000008009,
-    0x000000000000008a, 0x0000000000000088, 0x0000000080008009, 0x000000008000000a,
-    0x000000008000808b, 0x800000000000008b, 0x8000000000008089, 0x8000000000008003,
-    0x8000000000008002, 0x8000000000000080, 0x000000000000800a, 0x800000008000000a,
-    0x8000000080008081, 0x8000000000008080, 0x0000000080000001, 0x8000000080008008,
-};
-
-#define ROTATED(lane, by) ((lane) << (by) | (lane) >> (64 - (by)) % 64)
-#define COLUMN(x) (a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20])
-#define LANE(place, by) ROTATED(a[place] ^ d[place % 5], by)
-/* One row of the result: steps rho and pi choose its five lanes, and chi mixes them. */
-#define PLANE(y, l0, l1, l2, l3, l4) { \
-        U b0 = l0, b1 = l1, b2 = l2, b3 = l3, b4 = l4; \
-        to[y] = b0 ^ (~b1 & b2); to[y + 1] = b1 ^ (~b2 & b3); to[y + 2] = b2 ^ (~b3 & b4); \
-        to[y + 3] = b3 ^ (~b4 & b0); to[y + 4] = b4 ^ (~b0 & b1); \
-    }
-
-INLINE void keccak_round(const U *restrict a, U *restrict to, U constant) {
-    U c0 = COLUMN(0), c1 = COLUMN(1), c2 = COLUMN(2), c3 = COLUMN(3), c4 = COLUMN(4);
-    U d[5] = {
-        c4 ^ ROTATED(c1, 1), c0 ^ ROTATED(c2, 1), c1 ^ ROTATED(c3, 1), c2 ^ ROTATED(c4, 1),
-        c3 ^ ROTATED(c0, 1),
-    };
-    PLANE(0, LANE(0, 0), LANE(6, 44), LANE(12, 43), LANE(18, 21), LANE(24, 14))
-    PLANE(5, LANE(3, 28), LANE(9, 20), LANE(10, 3), LANE(16, 45), LANE(22, 61))
-    PLANE(10, LANE(1, 1), LANE(7, 6), LANE(13, 25), LANE(19, 8), LANE(20, 18))
-    PLANE(15, LANE(4, 27), LANE(5, 36), LANE(11, 10), LANE(17, 15), LANE(23, 56))
-    PLANE(20, LANE(2, 62), LANE(8, 55), LANE(14, 39), LANE(15, 41), LANE(21, 2))
-    to[0] ^= constant;
-}
-
-static void keccak(U *restrict lanes) {
-    U other[25];
-    for (int round = 0; round < 24; round += 2) {
-        keccak_round(lanes, other, ROUND_CONSTANTS[round]);
-        keccak_round(other, lanes, ROUND_CONSTANTS[round + 1]);
-    }
-}
+typedef U Lane;
+#include "keccak.h"
 
 static V hexadecimal(Game *g, U number) {
     V digits = new_list(g, (67 - __builtin_clzll(number | 1)) / 4);
@@ -52,10 +12,10 @@ static V hexadecimal(Game *g, U number) {
 }
 
 static const U *shake(Game *g, V message, V count) {
-    if (length(message) >= RATE) unsure(g);
+    if (length(message) >= 8 * RATE_WORDS) unsure(g);
     U lanes[25] = {0}, *words = (U *)items(g, new_list(g, count));
     EACH(byte, message) lanes[byte_at / 8] |= (U)byte << byte_at % 8 * 8;
-    lanes[length(message) / 8] |= (U)0x1f << length(message) % 8 * 8;
+    lanes[length(message) / 8] |= (U)PADDING << length(message) % 8 * 8;
     lanes[RATE_WORDS - 1] ^= (U)1 << 63;
     for (V done = 0; done < count; done += RATE_WORDS) {
         keccak(lanes);
@@ -80,22 +40,40 @@ U scrambled(Game *g, V card) {
     return __builtin_bswap64(*shake(g, op_concat(g, before, hexadecimal(g, (U)card)), 1));
 }
 
+/* The words of the game's next use of chance, and how far each is from the last. */
+static const U *next_words(Game *g, V count, V *step) {
+    int foreseen = g->seeds && count <= FORESEEN_WORDS;
+    *step = foreseen ? FORESEEN : 1;
+    return foreseen ? foreseen_words(g, count) : random_words(g, S[SEED], S + COUNTER, count);
+}
+
+/* Multiplying by a reciprocal is quicker than dividing, and gives a quotient at most 1 too low. */
+#define RECIPROCALS(n) ~(U)0 / (n + 1), ~(U)0 / (n + 2), ~(U)0 / (n + 3), ~(U)0 / (n + 4)
+#define SIXTEEN(n) RECIPROCALS(n), RECIPROCALS(n + 4), RECIPROCALS(n + 8), RECIPROCALS(n + 12)
+
+static U modulo(U word, U count) {
+    static const U reciprocals[] = {SIXTEEN(0), SIXTEEN(16), SIXTEEN(32), SIXTEEN(48)};
+    if (count > WORDS(reciprocals)) return word % count;
+    U left = word - (U)((unsigned __int128)word * reciprocals[count - 1] >> 64) * count;
+    return left - count < left ? left - count : left;
+}
+
 V op_draw(Game *g, V list) {
     if (!list) return NONE;
     if (S[FORCED]) unsure(g);
     charge(g, 2);
-    return op_at(g, list, (V)(*random_words(g, S[SEED], S + COUNTER, 1) % (U)length(list)));
+    return op_at(g, list, (V)modulo(*next_words(g, 1, &(V){0}), (U)length(list)));
 }
 
 V op_shuffle(Game *g, V zone) {
-    V count = length(ORDER(zone));
+    V count = length(ORDER(zone)), step;
     if (ZONE(zone)->order == BAG) fault(g);
     charge(g, count >> 1);
     if (g->rules.manual) return S[UNSETTLED] = op_bor(g, S[UNSETTLED], S[zone]);
     V *cards = items(g, ORDER(zone) = list_of(g, items(g, ORDER(zone)), count));
-    const U *words = random_words(g, S[SEED], S + COUNTER, count);
+    const U *words = next_words(g, count, &step);
     for (V left = count; left; left--) {
-        U other = *words++ % (U)left;
+        U other = modulo(words[(count - left) * step], (U)left);
         V card = cards[other];
         cards[other] = cards[left - 1];
         cards[left - 1] = card;

@@ -1,6 +1,8 @@
 /* Lists and scores, within the limits. */
 #include "operations.h"
 
+enum { SHORT = 4 };
+
 V joined_lists(Game *g, V a, V b) {
     V count = length(a) + length(b);
     if ((uint32_t)a + length(a) != g->top) a = list_of(g, items(g, a), length(a));
@@ -8,9 +10,14 @@ V joined_lists(Game *g, V a, V b) {
     return list_at((uint32_t)a, count);
 }
 
-V op_position(Game *g, V wanted, V list) {
-    EACH(item, list) if (op_eq(g, item, wanted)) return item_at + 1;
-    return NONE;
+V with_item(Game *g, V list, V item) {
+    V count = length(list), found = new_list(g, count + SHORT), *to = items(g, found);
+    /* A copy of a fixed size has no loop to mispredict. What follows the list is dropped. */
+    if (count <= SHORT) memmove(to, items(g, list), SHORT * sizeof(V));
+    else memcpy(to, items(g, list), (size_t)count * sizeof(V));
+    to[count] = item;
+    g->top -= SHORT - 1;
+    return list_at((uint32_t)found, count + 1);
 }
 
 V op_reverse(Game *g, V list) {
@@ -48,8 +55,11 @@ static int from_seat(Game *g, V start, V a, V b) {
 }
 
 V op_rotate(Game *g, V seats, V start) {
-    V found = list_of(g, items(g, seats), length(seats));
-    sort(g, found, from_seat, start);
+    V found = list_of(g, items(g, seats), length(seats)), *to = items(g, found);
+    U all = (U)op_audience(g, seats);
+    if (__builtin_popcountll(all) < length(seats)) return sort(g, found, from_seat, start), found;
+    for (all = all >> start | all << (64 - start) % 64; all; all &= all - 1)
+        *to++ = (__builtin_ctzll(all) + start) % 64;
     return found;
 }
 

@@ -63,6 +63,7 @@ void restore(Game *g, V state) {
     g->top = g->floor;
     set_floor(g);
     g->frames = g->doubting = 0;
+    g->seeds = NULL;
     g->moves = g->unattended = g->choices = 0;
     memcpy(S, items(g, state), (size_t)length(state) * sizeof(V));
 }

@@ -16,7 +16,7 @@ V listed(Game *g, V moves) {
     return count;
 }
 
-V move_in(Game *g, const Run *run, V place) {
+INLINE V made(Game *g, const Run *run, V place) {
     if (run->form == OF_CHOICES) {
         const Choice *choice = NTH(Choice, run->items, place);
         return LIST(run->shape, choice->values, NONE, choice->shown);
@@ -27,10 +27,12 @@ V move_in(Game *g, const Run *run, V place) {
     return LIST(run->shape, values, NONE, values);
 }
 
+V move_in(Game *g, const Run *run, V place) { return made(g, run, place); }
+
 V move_at(Game *g, V moves, V place) {
     const Run *run = RECORD(Run, moves);
     for (; place >= run->count; run++) place -= run->count;
-    return move_in(g, run, place);
+    return made(g, run, place);
 }
 
 /* Those that are not marked `rarely`, or all if there are no others. */

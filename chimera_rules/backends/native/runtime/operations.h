@@ -23,7 +23,7 @@ V winners(Game *g);
 
 /* lists.c */
 V joined_lists(Game *g, V a, V b);
-V op_position(Game *g, V wanted, V list);
+V with_item(Game *g, V list, V item);
 V op_reverse(Game *g, V list);
 V op_by_key(Game *g, V pairs);
 V op_without(Game *g, V list, V unwanted);
@@ -79,6 +79,9 @@ const U *random_words(Game *g, V key, V *counter, V count);
 U scrambled(Game *g, V card);
 V op_draw(Game *g, V list);
 V op_shuffle(Game *g, V zone);
+
+/* foresight.c */
+const U *foreseen_words(Game *g, V count);
 
 /* card_refs.c */
 V card_numbers(Game *g, V mask, V unseen);
@@ -146,19 +149,26 @@ INLINE V op_tail(Game *g, V list, V count) { return slice(list, count, length(li
 INLINE V op_item(Game *g, V list, V position) {
     return position >= 1 && position <= length(list) ? op_at(g, list, position - 1) : NONE;
 }
+INLINE V op_position(Game *g, V wanted, V list) {
+    EACH(item, list) if (op_eq(g, item, wanted)) return item_at + 1;
+    return NONE;
+}
 INLINE V op_in(Game *g, V wanted, V list) { return op_position(g, wanted, list) != NONE; }
 INLINE V op_concat(Game *g, V a, V b) { return !a ? b : !b ? a : joined_lists(g, a, b); }
 
 /* The last list on the heap grows where it is, since its old value keeps its own length. */
 INLINE V appended(Game *g, V list, V item) {
-    if ((uint32_t)list + length(list) != g->top) return op_concat(g, list, LIST(item));
+    if ((uint32_t)list + length(list) != g->top) return with_item(g, list, item);
     LIST(item);
     return list + ((V)1 << 32);
 }
 
 INLINE V collected(Game *g, V collector, V item) {
-    *grow(g, &collector, 1) = item;
-    return collector;
+    V had = length(collector);
+    /* `grow` leaves room up to the next power of two. */
+    if (!(had & (had - 1)) && (!had || had >= 16)) return *grow(g, &collector, 1) = item, collector;
+    items(g, collector)[had] = item;
+    return collector + ((V)1 << 32);
 }
 
 INLINE V op_mask_of_set(Game *g, V cards) {
@@ -182,9 +192,16 @@ INLINE V op_mover(Game *g, V move) { return RECORD(Move, move)->mover; }
 INLINE U roll(Game *g) { return mixed(g->luck += 0x9e3779b97f4a7c15); }
 INLINE V below(Game *g, V count) { return (V)((unsigned __int128)roll(g) * (U)count >> 64); }
 
-/* The move with which a decision goes on at once, or 0 if the game must stop there. */
-INLINE V unattended_move(Game *g) {
-    if (g->moves >= g->unattended || g->top > g->crowded) return 0;
-    g->moves++;
-    return random_move(g, S[LEGAL]);
+/* Whether a decision may take a random move and go on, without stopping the game. */
+INLINE int is_unattended(Game *g) {
+    if (UNLIKELY(g->moves >= g->unattended || g->top > g->crowded)) return 0;
+    return g->moves++, 1;
+}
+
+/* A `random_move` of the `card_moves` of a shape that is not rare. */
+INLINE V random_card_move(Game *g, V shape, V mask) {
+    V count = op_popcount(g, mask), card = nth_card(g, mask, below(g, count));
+    V values = list_at(g->top + WORDS(Move), 1);
+    g->choices += count;
+    return op_head(g, LIST(shape, values, NONE, values, card), WORDS(Move));
 }

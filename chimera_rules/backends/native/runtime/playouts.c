@@ -5,11 +5,13 @@
 
 enum { MOVES_BETWEEN_LOOKS = 64, WORK_A_MOVE = 10, STYLES = 4 };
 enum { FIRST = 1, LAST, FAVOURITE };
+/* `with_item` reads a few words past a short list. */
+enum { OVERREAD = 4 };
 
 /* The `words` are the constants, which come after the state on the heap. */
 EXPORTED Game *open_game(const V *words, V slots, V count, V rules) {
     if (slots + count > HEAP_WORDS / 2) return NULL;
-    Game *g = calloc(1, sizeof(Game) + (HEAP_WORDS + MEMO_WORDS) * sizeof(V));
+    Game *g = calloc(1, sizeof(Game) + (HEAP_WORDS + MEMO_WORDS + OVERREAD) * sizeof(V));
     if (!g) return NULL;
     memcpy(S + slots, words, (size_t)count * sizeof(V));
     g->rules = *RECORD(Rules, rules);
@@ -32,19 +34,24 @@ EXPORTED const V *heap_of(Game *g) { return S; }
 
 static int is_stopped(const V *stop) { return __atomic_load_n(stop, __ATOMIC_RELAXED) != 0; }
 
+/* A game's seed, and how many there are from that one on. */
+typedef struct { const U *first; V count; } Seeds;
+
 /* The players' luck and the game's own both come from the seed. */
-static void begin(Game *g, const Job *job, U seed, V unattended) {
+static void begin(Game *g, const Job *job, Seeds seeds, V unattended) {
     forget_if_full(g);
     restore(g, job->position ? job->position : g->rules.initial);
-    g->luck = mixed(seed);
-    S[SEED] = seed_key(g, seed, "");
+    g->luck = mixed(*seeds.first);
+    g->seeds = seeds.first;
+    g->seeds_left = seeds.count;
+    S[SEED] = seed_key(g, *seeds.first, "");
     S[COUNTER] = 0;
     g->unattended = unattended;
     if (!job->position) start(g);
 }
 
-static void play_out(Game *g, const Job *job, U seed, const V *stop) {
-    begin(g, job, seed, smaller(job->most, MOVES_BETWEEN_LOOKS));
+static void play_out(Game *g, const Job *job, Seeds seeds, const V *stop) {
+    begin(g, job, seeds, smaller(job->most, MOVES_BETWEEN_LOOKS));
     while (S[ACTOR] != NONE) {
         if (g->moves >= job->most || is_stopped(stop)) unsure(g);
         g->unattended = smaller(job->most, g->moves + MOVES_BETWEEN_LOOKS);
@@ -88,8 +95,8 @@ static void check_state(Game *g) {
 }
 
 /* Gives the effort, and a hash of each decision and of the move made at it. */
-static void hunt(Game *g, const Job *job, U seed, const V *stop, V *row) {
-    begin(g, job, seed, 0);
+static void hunt(Game *g, const Job *job, Seeds seeds, const V *stop, V *row) {
+    begin(g, job, seeds, 0);
     U habits = roll(g), trail = 0;
     for (row[0] = 0;;) {
         V work = g->rules.work - S[WORK], count = count_of(g, S[LEGAL]);
@@ -106,9 +113,9 @@ static void hunt(Game *g, const Job *job, U seed, const V *stop, V *row) {
     if (job->checks) winners(g);
 }
 
-static void play_game(Game *g, const Job *job, U seed, const V *stop, V *row) {
-    if (job->kind == HUNT) return hunt(g, job, seed, stop, row);
-    play_out(g, job, seed, stop);
+static void play_game(Game *g, const Job *job, Seeds seeds, const V *stop, V *row) {
+    if (job->kind == HUNT) return hunt(g, job, seeds, stop, row);
+    play_out(g, job, seeds, stop);
     EACH(address, g->rules.totals) *row++ = S[address];
     if (job->kind == SCORES) return;
     EACH(address, g->rules.score_lines) *row++ = S[address];
@@ -121,6 +128,6 @@ static void play_game(Game *g, const Job *job, U seed, const V *stop, V *row) {
 EXPORTED V play_games(Game *g, const Job *job, const U *seeds, V count, V *rows, const V *stop) {
     volatile V done = 0;
     if (setjmp(g->way_out)) return done;
-    for (; done < count && !is_stopped(stop); done++) play_game(g, job, seeds[done], stop, rows + done * job->width);
+    for (; done < count && !is_stopped(stop); done++) play_game(g, job, (Seeds){seeds + done, count - done}, stop, rows + done * job->width);
     return done;
 }

@@ -10,6 +10,10 @@
 
 #include "records.h"
 
+#if !defined __SIZEOF_INT128__ || __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__
+#error This needs a 64-bit, little-endian machine.
+#endif
+
 typedef uint64_t U;
 
 #define NONE INT64_MIN
@@ -43,6 +47,16 @@ typedef struct { V keys, table; } Index;
 typedef struct { V key[5], value, work; } Memo;
 enum { MEMOS = 1 << 14, MEMO_WORDS = 1 << 20, HEAP_WORDS = (1 << 22) - 1 };
 
+#if defined __AVX512F__
+enum { FORESEEN = 8 };
+#elif defined __AVX2__
+enum { FORESEEN = 4 };
+#else
+enum { FORESEEN = 2 };
+#endif
+enum { FORESEEN_WORDS = 105 };
+typedef struct { U seeds[FORESEEN], words[FORESEEN_WORDS][FORESEEN]; V counters[FORESEEN], count; } Foresight;
+
 /* One thread's game. The heap has the state, the program's constants, what the game has made,
  * and at its end what is remembered. */
 typedef struct {
@@ -51,9 +65,13 @@ typedef struct {
     /* While `moves` is below `unattended`, a decision takes a random move without stopping. */
     V moves, unattended, choices;
     U luck;
+    /* If SEED is just a number, that and the seeds of the games to come. */
+    const U *seeds;
+    V seeds_left;
     struct { V pattern, matches, reading, answers; Index whole, asked; } at_hand;
     Rules rules;
     jmp_buf way_out;
+    Foresight foresights[2];
     Memo memos[MEMOS];
     V heap[];
 } Game;
