@@ -19,6 +19,7 @@ from chimera_rules.analysis.totals import Data
 from chimera_rules.analysis.workers import cluster, local_pool
 from chimera_rules.cli.files import accessing
 from chimera_rules.cli.output import Screen, plain
+from chimera_rules.cli.speed import explain_slowness
 from chimera_rules.diagnostics import error
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Ruleset
@@ -36,9 +37,7 @@ Bots = Annotated[
 Rotate = Annotated[bool, typer.Option("--rotate", help="Move the bots on a seat each game.")]
 Workers = Annotated[
     int | None,
-    typer.Option(
-        "--workers", metavar="N", min=1, max=1024, help="Processes. One a core by default."
-    ),
+    typer.Option("--workers", metavar="N", min=1, max=1024, help="Cores to use. All by default."),
 ]
 Scheduler = Annotated[
     str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")
@@ -64,8 +63,9 @@ def arranged(
     if scheduler and workers:
         raise typer.BadParameter("A cluster has its own workers.", param_hint="'--workers'")
     names = [name.strip() for name in bots.split(",")]
-    for rules in variants.values():
-        Match.of(rules, names, 0, False)
+    matches = [Match.of(rules, names, 0, False) for rules in variants.values()]
+    accelerators = [] if scheduler else [*map(inspect.accelerator, variants.values())]
+    native = all(accelerator.is_possible() for accelerator in accelerators)
     if plot:
         charts.check(plot)
         if plot.is_dir() or not os.access(plot.parent, os.W_OK):
@@ -74,7 +74,8 @@ def arranged(
         executor, count = None, min(workers or inspect.cores(), games)
         if scheduler:
             executor, count = stack.enter_context(cluster(scheduler))
-        elif count > 1:
+        # Native games between random bots need only threads.
+        elif count > 1 and not (native and matches[0].is_random):
             executor = stack.enter_context(local_pool(count))
         listeners = [stack.enter_context(_progress(games))]
         if rows:
@@ -86,6 +87,7 @@ def arranged(
             "workers": count,
             "on_game": lambda *outcomes: [listener(*outcomes) for listener in listeners],
         }
+    explain_slowness(next((x.obstacle for x in accelerators if x.obstacle), None))
 
 
 @contextmanager

@@ -16,6 +16,7 @@ from rich.text import Text
 from chimera_rules.cli import options
 from chimera_rules.cli.examples import outcome_data, show_failures
 from chimera_rules.cli.output import Screen, plain
+from chimera_rules.cli.speed import explain_slowness
 from chimera_rules.cli.suggesting import Suggestions, change_data
 from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import Diagnostic, RulesError, did_you_mean, error
@@ -47,6 +48,7 @@ class Job:
     overlays: list[str] | None
     fixed: Setting
     games: int | None
+    hunt: int | None
     seed: int
     exhaustive: bool
     mutate: bool
@@ -74,6 +76,7 @@ def run(job: Job, save: Path | None, *, as_json: bool) -> bool:
         screen.json({"ok": False, "diagnostics": [d.to_dict() for d in failure.diagnostics]})
         return False
     report, saved = result.report, None
+    explain_slowness(report.obstacle)
     if report.failure and report.failure.save:
         name = "".join(c for c in rules.game.name if c.isalnum() or c == "_") or "game"
         saved = _write(save or Path(f"{name}-failure.json"), report.failure.save)
@@ -108,6 +111,7 @@ def _verify(job: Job, rules: Rules) -> _Result:
             verifier.walk()
         if not verifier.report.failure:
             verifier.play(job.games or GAMES, job.seed)
+        verifier.hunt(job.games or GAMES, job.seed, job.hunt)
         result = _Result(verifier.report)
         if not verifier.report.failure:
             result.comparison = compare(rules, job.fixed, job.seed)
@@ -186,6 +190,7 @@ def _data(result: _Result, saved: Path | None) -> dict[str, Any]:
         "examples": list(map(outcome_data, report.examples)),
         "games": report.games,
         "moves": report.moves,
+        "quick_games": report.hunted,
         "cut_short": report.cut_short,
         "failure": failure and {**failure.to_dict(), "save": saved and str(saved)},
         "warnings": [warning.to_dict() for warning in report.warnings],
@@ -279,4 +284,5 @@ def _summary(game: str, report: Report) -> str:
     long = "1 long match was" if report.cut_short == 1 else f"{report.cut_short} long matches were"
     cut = f" {long} played only in part." * bool(report.cut_short)
     played = f"{counted(report.games, 'game')} under {counted(report.settings, 'choice')}"
-    return f"{game}: {examples}, and nothing broke in {played} of options.{cut}{warned}"
+    hunted = f" Nor did anything in {report.hunted:,} quick games." * (report.hunted > 1)
+    return f"{game}: {examples}, and nothing broke in {played} of options.{hunted}{cut}{warned}"

@@ -30,6 +30,7 @@ from chimera_rules.backends.python.state import Cards, State, cards_of
 from chimera_rules.compiler.frontend import Rules
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.compiler.ir.program import LEGAL
+from chimera_rules.diagnostics import error
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.actions.notation import Label, Notation
 from chimera_rules.engine.actions.parser import MoveParser
@@ -158,7 +159,10 @@ def accelerator(of: Ruleset | Game) -> Accelerator:
 
 
 def c_source(rules: Ruleset) -> str:
-    return Translation(machine(rules)).source
+    try:
+        return Translation(machine(rules)).source
+    except Unsupported as obstacle:
+        raise error("not-native", f"These rules run only in Python. {obstacle}") from None
 
 
 def given_options(rules: Ruleset) -> dict[str, Any]:

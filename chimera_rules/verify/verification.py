@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from itertools import cycle, islice
 from random import Random
 
@@ -11,12 +12,13 @@ from attrs import Factory, define
 from chimera_rules.compiler.frontend import Rules
 from chimera_rules.compiler.ir import program as p
 from chimera_rules.diagnostics import RulesError
-from chimera_rules.engine.inspect import Build
+from chimera_rules.engine.inspect import Build, cores
 from chimera_rules.verify.builds import BuildCache
 from chimera_rules.verify.coverage import Coverage, CoverageMonitor
 from chimera_rules.verify.examples import Outcome, run_example
 from chimera_rules.verify.exhaustive import Walk, walk
 from chimera_rules.verify.findings import Finding, tell
+from chimera_rules.verify.hunting import Hunt
 from chimera_rules.verify.outline import match_length
 from chimera_rules.verify.playing import Trial, play, play_on
 from chimera_rules.verify.policies import Plan, following
@@ -33,6 +35,11 @@ _MOVES_OF_A_LONG_MATCH = 150
 # How many quick moves go into finding each steered game. The options asked for get as many again.
 _SCOUTING = 400
 _PLAY_ON_EVERY = 5
+# For each game that is checked in full: the effort for quick games, and the most of them.
+_EFFORT_TO_HUNT = 500_000
+_MOST_HUNTED = 1_000
+_FEW_GAMES = 4
+_SEED_BITS = 24
 
 # Takes the name of a stage, how much of it is done, and how much there is.
 Progress = Callable[[str, int, int], None]
@@ -46,6 +53,9 @@ class Report:
     moves: int = 0
     cut_short: int = 0
     settings: int = 0
+    hunted: int = 0
+    # Why the hunt could not be native.
+    obstacle: Exception | None = None
     failure: Finding | None = None
     warnings: list[Finding] = Factory(list)
     walks: list[tuple[Setting, Walk]] = Factory(list)
@@ -58,7 +68,10 @@ class Report:
 class Verifier:
     """`fixed` options hold in every game. Examples run with their own options alone."""
 
-    def __init__(self, rules: Rules, fixed: Setting, progress: Progress | None = None) -> None:
+    def __init__(
+        self, rules: Rules, fixed: Setting, progress: Progress | None = None, *, native: bool = True
+    ) -> None:
+        self._native = native
         self._fixed = fixed
         self._settings = settings_to_play(rules, fixed)
         self._cache = BuildCache(rules)
@@ -107,6 +120,48 @@ class Verifier:
         if not report.failure and games >= ENOUGH_GAMES:
             # An option that is kept fixed may switch parts of the rules off.
             report.warnings += review.never_seen([] if self._fixed else report.coverage.idle())
+
+    def hunt(self, games: int, seed: int, quick_games: int | None = None) -> None:
+        """Shares some quick games among the settings, unless something has already failed.
+
+        If their number is not given, the first setting has as many as `games` make room for.
+        """
+        if quick_games is None:
+            if games >= ENOUGH_GAMES:
+                self._hunt(self._settings[0], seed, _MOST_HUNTED * games, _EFFORT_TO_HUNT * games)
+            return
+        share, more = divmod(quick_games, len(self._settings))
+        for number, setting in enumerate(self._settings):
+            self._hunt(setting, seed, share + (number < more), None)
+
+    def _hunt(self, setting: Setting, seed: int, games: int, effort: int | None) -> None:
+        report, spent = self.report, 0
+        if report.failure or not games:
+            return
+        try:
+            build = self._cache.build(setting)
+        except RulesError as failure:
+            report.failure = Finding("fault", failure.diagnostics[0], setting)
+            return
+        accelerator = build.accelerator(allowed=self._native)
+        hunt = Hunt(build, Random(f"{seed} {setting}").getrandbits(_SEED_BITS))
+        if effort is not None:
+            # The first few games tell how many there is room for.
+            usual = sum(hunt.play(number).effort for number in range(_FEW_GAMES)) // _FEW_GAMES
+            games = min(games, effort // max(usual, 1) + 1)
+        threads, before = cores(), report.hunted
+        with closing(accelerator.results(hunt, range(games), cores=threads)) as results:
+            for batch in results:
+                for found in batch:
+                    report.hunted, spent = report.hunted + 1, spent + found.effort
+                    if found.moves is not None:
+                        trial = play(build, found.seed, following(found.moves), len(found.moves))
+                        if trial.violation:
+                            report.failure = self._shrunk((setting, trial, None))
+                    if report.failure or (effort is not None and spent >= 2 * effort):
+                        return
+                self._progress("Quick games", report.hunted - before, games)
+        report.obstacle = None if accelerator.is_possible() else accelerator.obstacle
 
     def _steer(self, setting: Setting, turns: list[Setting], rng: Random) -> Route | None:
         """The next best of the games that a scout has found, with an effort for each turn."""

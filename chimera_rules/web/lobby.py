@@ -12,7 +12,7 @@ from functools import partial
 
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.loader import Loader, restore
+from chimera_rules.engine.loader import Loader
 from chimera_rules.limits import LARGEST
 from chimera_rules.table.session import Session
 from chimera_rules.table.setup import Setup
@@ -25,16 +25,17 @@ from chimera_rules.web.store import Store
 # When the server is full, a game that has been left for this many seconds gives up its place.
 _LEFT_WHEN_OVER = 60
 _LEFT_UNFINISHED = 24 * 60 * 60
-# The store's own games are trusted, however long they have run.
-_TRUSTING = Loader(replay_work=LARGEST, save_size=LARGEST)
 # Busy threads slow each other, so only this many saves are opened at a time, and only this many
 # bots move at a time in games that came from saves.
 _STRANGERS = 2
 
 
 class Lobby:
-    def __init__(self, library: Library, store: Store | None, most_games: int) -> None:
+    def __init__(
+        self, library: Library, store: Store | None, most_games: int, *, native_saves: bool = False
+    ) -> None:
         self.library = library
+        self._native_saves = native_saves
         self._bots, self._strangers_bots = Bots(most_games), Bots(_STRANGERS)
         self._store = store
         self._most_games = most_games
@@ -62,7 +63,7 @@ class Lobby:
     async def restore(self, save: str) -> Game:
         """A save from anybody."""
         async with self._restoring:
-            return await asyncio.to_thread(restore, save)
+            return await asyncio.to_thread(Loader(native=self._native_saves).restore, save)
 
     def _write(self, name: str, access: Access, setup: Setup, game: Game) -> None:
         if self._store:
@@ -125,7 +126,10 @@ class Lobby:
     async def _fetch(self, name: str) -> Room:
         try:
             access, setup, save = await self._stored(name)
-            game = await asyncio.to_thread(_TRUSTING.restore, save)
+            # A stored game is opened however long it has run. Its rules may be a stranger's.
+            native = self._native_saves or access.choice is not None
+            loader = Loader(native=native, replay_work=LARGEST, save_size=LARGEST)
+            game = await asyncio.to_thread(loader.restore, save)
             room = await self._admit(name, access, setup, game)
             # The rules that cut a game short may have been mended while the server was down.
             if (self.library.edited or setup.cut) and self._follows(room):

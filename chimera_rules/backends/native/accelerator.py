@@ -74,6 +74,16 @@ class Accelerator:
         size = sum(1 for function in functions for _ in ir.statements(function.body))
         return _TO_FIND + size * _TO_FIND_A_STATEMENT, _TO_BUILD + size * _TO_BUILD_A_STATEMENT
 
+    def is_possible(self) -> bool:
+        """Whether a library may be had, for all that is known without making one."""
+        if not self._allowed or mode() == "never":
+            return False
+        try:
+            toolchain.find_compiler()
+        except Unsupported as obstacle:
+            self.obstacle = obstacle
+        return self.obstacle is None
+
     def library(self, ahead: float = 0, *, wait: bool = True) -> Library | None:
         """`ahead` is how long Python would go on. Unless it may `wait`, a thread prepares it."""
         if not self._allowed or (asked := mode()) == "never":

@@ -29,6 +29,7 @@ class Stage(enum.StrEnum):
     CHECKED = enum.auto()
     IR = enum.auto()
     PYTHON = enum.auto()
+    C = enum.auto()
 
 
 def command(
@@ -51,6 +52,8 @@ def command(
             lines, errors = printer.declarations(linked), linked.diagnostics
         elif stage is Stage.CHECKED:
             lines = printer.checked(options.read(game, overlays).game)
+        elif stage is Stage.C:
+            lines = [inspect.c_source(options.load(game, overlays, settings))]
         else:
             checked = options.read(game, overlays).game
             program = lower(checked, option_values.accept(checked, given), limits)

@@ -25,6 +25,9 @@ Folder = Annotated[
 MostGames = Annotated[
     int, typer.Option("--max-games", metavar="N", min=1, help="How many games may be live at once.")
 ]
+NativeSaves = Annotated[
+    bool, typer.Option("--native-saves", help="Let the rules in uploaded saves be compiled to C.")
+]
 
 
 def command(
@@ -37,6 +40,7 @@ def command(
     names: Names = None,
     folder: Folder = None,
     most_games: MostGames = 200,
+    native_saves: NativeSaves = False,
 ) -> None:
     """Serve a card table for the browser, and its HTTP API.
 
@@ -57,9 +61,8 @@ def command(
     library = Library(game, overlays or (), options.given(settings))
     bound = server.listen(host, port)
     store = Store(folder) if folder else None
-    app = server.application(
-        Lobby(library, store, most_games), host=host, names=names or (), seed=seed
-    )
+    lobby = Lobby(library, store, most_games, native_saves=native_saves)
+    app = server.application(lobby, host=host, names=names or (), seed=seed)
     shown = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
     line = f"The table is at http://{shown}:{bound.getsockname()[1]}/ until you press Ctrl-C."
     try:

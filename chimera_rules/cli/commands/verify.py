@@ -17,6 +17,10 @@ def command(
     games: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="How many games to play.")
     ] = None,
+    hunt: Annotated[
+        int | None,
+        typer.Option(min=0, metavar="N", help="How many quick games look only for failures."),
+    ] = None,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed plays the same games.")] = 0,
     save: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Where to write a failing game.")
@@ -49,5 +53,7 @@ def command(
     from chimera_rules.cli import verifying
 
     fixed, scope = options.given(settings), verifying.Scope(only or [], cited, sample)
-    job = verifying.Job(game, overlays, fixed, games, seed, exhaustive, mutate, suggest, scope)
+    job = verifying.Job(
+        game, overlays, fixed, games, hunt, seed, exhaustive, mutate, suggest, scope
+    )
     raise typer.Exit(not verifying.run(job, save, as_json=as_json))

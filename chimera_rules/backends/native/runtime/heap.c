@@ -109,17 +109,14 @@ V ranking(Game *g, V keys) {
     return places;
 }
 
-static int is_above(V value, uint32_t floor) {
-    return value < LEAST_NUMBER && (uint32_t)value + length(value) > floor;
-}
-
-/* A copy of all that lies above the floor, to be read once it has been moved `down`. */
+/* A copy of all that is above the floor and not remembered, for when it has been moved `down`. */
 static V copied(Game *g, V value, uint32_t floor, uint32_t down) {
-    if (!is_above(value, floor)) return value;
+    uint32_t start = (uint32_t)value;
+    if (value >= LEAST_NUMBER || start + length(value) <= floor || start >= g->end) return value;
     V copy = list_of(g, items(g, value), length(value));
     if (holds_values(value))
         EACH(item, copy) items(g, copy)[item_at] = copied(g, item, floor, down);
-    return value - (uint32_t)value + (uint32_t)((uint32_t)copy - down);
+    return value - start + (uint32_t)((uint32_t)copy - down);
 }
 
 /* Only at a decision, since it keeps just what can be reached from the state. */
