@@ -18,8 +18,9 @@ WORD = (1 << 64) - 1
 NOT_COMPARED = {p.FRAME, p.LEGAL, p.RESULT}
 
 
-def library_of(machine):
+def library_of(machine, more_code=""):
     made = Translation(machine)
+    made.source += more_code
     path = toolchain.cached_library(made.source)
     path = path or toolchain.built_library(made.source, matcher=bool(made.program.patterns))
     return Library(made, path)
@@ -72,13 +73,18 @@ def natively(library, seed, most):
     return rows[1] & WORD, slots
 
 
+def reader(library, words):
+    def read(at):
+        held = words if at >= words.start else library.constants
+        return held.words[at - held.start]
+
+    return read
+
+
 def as_native(library, state):
-    constants, words = library.constants, library.constants.after()
-    slots = portable(state)
+    words, slots = library.constants.after(), portable(state)
     slots[p.WORK] = state[p.WORK]
-    encoded = [words.value(value) for value in slots]
-    heap = constants.words + words.words
-    return [decoded(word, lambda at: heap[at - constants.start]) for word in encoded]
+    return [decoded(words.value(value), reader(library, words)) for value in slots]
 
 
 def difference(machine, library, seed, most):

@@ -7,7 +7,7 @@ frame to run, or 0 once a decision is pending. Its own start is a point too, whi
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
 from chimera_rules.backends.native.expressions import Expressions, listed, number, variable
 from chimera_rules.backends.native.words import Words
@@ -16,6 +16,7 @@ from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir import program as p
 
 Lines = Iterator[str]
+_NO_ANSWER = ir.Return((ir.Const(None),))
 
 
 def entry_points(program: p.Program) -> list[ir.Function]:
@@ -95,7 +96,7 @@ class _Emitter:
         for lines in written.values():
             yield ""
             yield from lines
-        yield from self._call([*dict.fromkeys([*entries, *values.referred])])
+        yield from self._call(filterfalse(self._waits, dict.fromkeys([*entries, *values.referred])))
         yield from self._resumption()
 
     def _signature(self, function: ir.Function, name: str = "f") -> str:
@@ -121,7 +122,7 @@ class _Emitter:
             ],
         )
 
-    def _call(self, functions: list[ir.Function]) -> list[str]:
+    def _call(self, functions: Iterable[ir.Function]) -> list[str]:
         cases = []
         for function in functions:
             args = ["g", *(f"arguments[{n}]" for n in range(len(function.parameters)))]
@@ -140,7 +141,7 @@ class _Emitter:
     def _definition(self, function: ir.Function) -> list[str]:
         waits = self._waits(function)
         self._function, self._points, self._values.temporaries = function, {}, 0
-        block = self._resume.bodies[function] if waits else (*function.body, ir.Return())
+        block = self._resume.bodies[function] if waits else (*function.body, _NO_ANSWER)
         body = [*self._block(block)]
         if function in self._graph.recursive:
             body.insert(0, "check_frames(g, caller);" if waits else "descend(g);")

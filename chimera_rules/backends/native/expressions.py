@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import Any
 
-from chimera_rules.backends.native.words import LEAST_NUMBER, NONE, Words, card_tag, record, runs_of
+from chimera_rules.backends.native.words import NONE, Unsupported, Words, card_tag, record, runs_of
 from chimera_rules.backends.python.machine import Machine
 from chimera_rules.compiler.ir import nodes as ir
 from chimera_rules.compiler.ir.operations import OPERATIONS, Cost, Kind
@@ -62,9 +62,10 @@ class Expressions:
         return f"t{self.temporaries}"
 
     def constant(self, value: Any) -> str:
-        if isinstance(value, int) and value < LEAST_NUMBER:
+        try:
+            return number(self._words.value(value))
+        except Unsupported:
             return "unsure(g)"
-        return number(self._words.value(value))
 
     def test(self, expr: ir.Expr) -> str:
         """As a condition."""

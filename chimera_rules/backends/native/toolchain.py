@@ -43,16 +43,21 @@ class Compiler:
 
 
 def find_compiler() -> Compiler:
-    if found := _first_that_works(os.environ.get("CC", ""), os.environ.get("PATH", "")):
+    named = os.environ.get("CC", "").strip()
+    if found := _first_that_works(named, os.environ.get("PATH", "")):
         return found
-    raise NoCompiler("There is no C compiler.")
+    raise NoCompiler(
+        f"The C compiler '{named}' does not work." if named else "There is no C compiler."
+    )
 
 
 @cache
 def _first_that_works(named: str, _path: str) -> Compiler | None:
-    candidates = [shlex.split(named)] if named.strip() else [["cc"], ["gcc"], ["clang"]]
-    if not named.strip() and find_spec("ziglang"):
-        candidates.append([sys.executable, "-m", "ziglang", "cc"])
+    usual = [["cc"], ["gcc"], ["clang"], [sys.executable, "-m", "ziglang", "cc"]]
+    try:
+        candidates = [shlex.split(named)] if named else usual[: 3 + bool(find_spec("ziglang"))]
+    except ValueError:
+        return None
     for command in candidates:
         probe = [*command, *_FLAGS, "-E", "-dM", "-x", "c", str(RUNTIME / "values.h")]
         try:

@@ -25,7 +25,7 @@ EXPORTED void close_game(Game *g) { free(g); }
 /* Puts words on the heap, in place of all from `start` on. It is false if they do not fit. */
 EXPORTED V load_words(Game *g, const V *words, V start, V count) {
     if (start + count > HEAP_WORDS * 3 / 4) return 0;
-    memcpy(S + start, words, (size_t)count * sizeof(V));
+    if (count) memcpy(S + start, words, (size_t)count * sizeof(V));
     g->floor = (uint32_t)(start + count);
     return 1;
 }
