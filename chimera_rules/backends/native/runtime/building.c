@@ -4,7 +4,9 @@
 #define COUNT(Type, list) (length(list) / WORDS(Type))
 
 /* An item that may be added. In a level, `next` is the first option that is still open. */
-typedef struct { V cards, naturals, barred, heights, length, next; } Option;
+typedef struct {
+    V cards, naturals, barred, heights, length, next;
+} Option;
 
 static V barred_by(Game *g, V naturals, V kin) {
     V barred = 0;
@@ -20,7 +22,8 @@ static void add_option(Game *g, V *options, const Match *match, V kin) {
 }
 
 static void add_if_it_fits(Game *g, V *level, const Option *before, const Option *option, V next) {
-    if (op_band(g, option->cards, before->cards) || op_band(g, option->naturals, before->barred)) return;
+    if (op_band(g, option->cards, before->cards) || op_band(g, option->naturals, before->barred))
+        return;
     PUSH(Option, *level, op_bor(g, before->cards, option->cards),
          op_bor(g, before->naturals, option->naturals), op_bor(g, before->barred, option->barred),
          next ? op_concat(g, before->heights, option->heights) : 0, option->length, next);
@@ -31,7 +34,8 @@ static int highest_first(Game *g, V matches, V a, V b) {
 }
 
 V extended(Game *g, V partials, V matches, Need need, V kin) {
-    V count = COUNT(Match, matches), order = new_list(g, count), options = 0, longest = 0, found = 0;
+    V count = COUNT(Match, matches), order = new_list(g, count), options = 0, longest = 0,
+      found = 0;
     for (V i = 0; i < count; i++) items(g, order)[i] = i;
     sort(g, order, highest_first, matches);
     EACH(next, order) add_option(g, &options, RECORD(Match, matches) + next, kin);
@@ -44,11 +48,13 @@ V extended(Game *g, V partials, V matches, Need need, V kin) {
         PUSH(Option, level, before->used, before->naturals, before->barred);
         for (V taken = 0; taken <= smaller(most, count); taken++) {
             if (taken >= least) {
-                charge(g, COUNT(Option, level) * (2 + ((length(before->heights) + taken * longest) >> 4)));
+                charge(g, COUNT(Option, level) *
+                              (2 + ((length(before->heights) + taken * longest) >> 4)));
                 EACH_RECORD(Option, each, level) {
                     /* A wild card is as high as the highest other. */
                     V wild = each->heights ? larger(taken - length(each->heights), 0) : 0;
-                    V heights = op_concat(g, before->heights, wild ? filled(g, wild, op_at(g, each->heights, 0)) : 0);
+                    V heights = op_concat(g, before->heights,
+                                          wild ? filled(g, wild, op_at(g, each->heights, 0)) : 0);
                     PUSH(Partial, found, each->cards, each->naturals, each->barred,
                          op_concat(g, heights, each->heights), before->length + taken,
                          most == 1 ? each->length : taken);
@@ -68,7 +74,9 @@ V extended(Game *g, V partials, V matches, Need need, V kin) {
 }
 
 /* The places that have items, in order, and for each the list of the words of its items. */
-typedef struct { V places, matches; } Ladder;
+typedef struct {
+    V places, matches;
+} Ladder;
 
 static Ladder ladder_of(Game *g, V matches, const Pattern *pattern, const Reading *reading) {
     V places = 0, owners = 0;
@@ -89,13 +97,15 @@ static Ladder ladder_of(Game *g, V matches, const Pattern *pattern, const Readin
             ladder.matches = collected(g, ladder.matches, 0);
         }
         V *own = items(g, ladder.matches) + length(ladder.matches) - 1;
-        *own = op_concat(g, *own, slice(matches, op_at(g, owners, next) * WORDS(Match), WORDS(Match)));
+        *own =
+            op_concat(g, *own, slice(matches, op_at(g, owners, next) * WORDS(Match), WORDS(Match)));
     }
     return ladder;
 }
 
 /* `rung` is the first of the ladder's places that is at the start or after it. */
-static void climb(Game *g, V *found, Ladder ladder, V rung, V start, V wild, const Reading *reading, Need need) {
+static void climb(Game *g, V *found, Ladder ladder, V rung, V start, V wild, const Reading *reading,
+                  Need need) {
     V level = 0, spare = COUNT(Match, wild);
     PUSH(Option, level, 0);
     for (V place = start; place < start + need.most; place++) {
@@ -103,12 +113,14 @@ static void climb(Game *g, V *found, Ladder ladder, V rung, V start, V wild, con
         if (op_item(g, ladder.places, rung + 1) == place) here = op_at(g, ladder.matches, rung++);
         EACH_RECORD(Match, match, here) add_option(g, &options, match, reading->kin);
         charge(g, 1 + COUNT(Option, level) * (COUNT(Option, options) + spare) / 2);
-        EACH_RECORD(Option, each, level) EACH_RECORD(Option, option, options)
-            add_if_it_fits(g, &above, each, option, 0);
+        EACH_RECORD(Option, each, level)
+            EACH_RECORD(Option, option, options) add_if_it_fits(g, &above, each, option, 0);
         /* Wild cards are taken in the pack's order, so that each set of them comes once. */
-        if (place <= reading->last) EACH_RECORD(Option, each, level) EACH_RECORD(Match, card, wild)
-            if (is_below(g, less(g, each->cards, each->naturals), card->cards))
-                add_if_it_fits(g, &above, each, &(Option){card->cards}, 0);
+        if (place <= reading->last)
+            EACH_RECORD(Option, each, level)
+                EACH_RECORD(Match, card, wild)
+                    if (is_below(g, less(g, each->cards, each->naturals), card->cards))
+                        add_if_it_fits(g, &above, each, &(Option){card->cards}, 0);
         if (!(level = above)) return;
         if (size < need.least) continue;
         charge(g, 2 * COUNT(Option, level));
@@ -128,8 +140,11 @@ V sequences(Game *g, V matches, V wild, const Pattern *pattern, const Reading *r
             if ((spare && start < reading->first) || need.least > count + spare) continue;
             charge(g, 1 + need.least / 8);
             V held = 0;
-            while (place_at + held < count && op_at(g, ladder.places, place_at + held) < start + need.least) held++;
-            if (need.least - held <= spare) climb(g, &found, ladder, place_at, start, wild, reading, need);
+            while (place_at + held < count &&
+                   op_at(g, ladder.places, place_at + held) < start + need.least)
+                held++;
+            if (need.least - held <= spare)
+                climb(g, &found, ladder, place_at, start, wild, reading, need);
         }
     return found;
 }

@@ -7,8 +7,10 @@
 V work_to_tell_apart(Game *g, V cards) {
     V zones = g->rules.zone_count, named = length(g->rules.pointers);
     EACH(each, g->rules.pointers)
-        if (RECORD(Pointer, each)->cards == MANY) named += length(S[RECORD(Pointer, each)->address]);
-    return cards * (1 + (zones + CARD_COUNT / 4 + 4 * length(g->rules.carried)) / 32) + (named + zones) / 32;
+        if (RECORD(Pointer, each)->cards == MANY)
+            named += length(S[RECORD(Pointer, each)->address]);
+    return cards * (1 + (zones + CARD_COUNT / 4 + 4 * length(g->rules.carried)) / 32) +
+           (named + zones) / 32;
 }
 
 static V pointed_at(Game *g) {
@@ -24,7 +26,8 @@ static V pointed_at(Game *g) {
 static V place_of(Game *g, V card) {
     V zone = op_location(g, card);
     if (zone == NONE) return 0;
-    return zone << 32 | (ORDER(zone) && !has(g, S[UNSETTLED], card) ? op_position(g, card, ORDER(zone)) : 0);
+    return zone << 32 |
+           (ORDER(zone) && !has(g, S[UNSETTLED], card) ? op_position(g, card, ORDER(zone)) : 0);
 }
 
 static void tell_apart(Game *g, V copies, V pointed, V *numbers) {
@@ -36,7 +39,8 @@ static void tell_apart(Game *g, V copies, V pointed, V *numbers) {
     }
     V order = ranking(g, keys);
     EACH(next, order) {
-        if (!op_eq(g, op_at(g, keys, next), op_at(g, keys, op_at(g, order, start)))) start = next_at;
+        if (!op_eq(g, op_at(g, keys, next), op_at(g, keys, op_at(g, order, start))))
+            start = next_at;
         numbers[op_at(g, copies, next)] = first + start;
     }
 }
@@ -75,7 +79,8 @@ V card_numbers(Game *g, V mask, V unseen) {
     V seen = op_cards(g, less(g, mask, unseen));
     for (V start = 0, stop; start < length(seen); start = stop) {
         V card = op_at(g, seen, start), first = numbers[card] = CARD(card)->first;
-        for (stop = start + 1; stop < length(seen) && CARD(op_at(g, seen, stop))->first == first;) stop++;
+        for (stop = start + 1; stop < length(seen) && CARD(op_at(g, seen, stop))->first == first;)
+            stop++;
         if (stop - start == 1) continue;
         if (pointed == NONE) pointed = pointed_at(g);
         tell_apart(g, slice(seen, start, stop - start), pointed, numbers);

@@ -7,7 +7,8 @@ typedef U Lane;
 
 static V hexadecimal(Game *g, U number) {
     V digits = new_list(g, (67 - __builtin_clzll(number | 1)) / 4);
-    for (V i = length(digits); i--; number >>= 4) items(g, digits)[i] = "0123456789abcdef"[number & 15];
+    for (V i = length(digits); i--; number >>= 4)
+        items(g, digits)[i] = "0123456789abcdef"[number & 15];
     return digits;
 }
 

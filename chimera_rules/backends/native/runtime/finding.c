@@ -4,7 +4,9 @@
 enum { HEIGHT_BITS = 62 };
 #define READING_OF(pattern) RECORD(Reading, reading_of(g, search, pattern))
 
-static void add_match(Game *g, V *matches, Match match) { *(Match *)grow(g, matches, WORDS(Match)) = match; }
+static void add_match(Game *g, V *matches, Match match) {
+    *(Match *)grow(g, matches, WORDS(Match)) = match;
+}
 
 /* A set that matches in several ways has the highest. */
 static V distinct(Game *g, V matches) {
@@ -27,7 +29,8 @@ static void charge_for_lists(Game *g, V matches) {
 
 static V some(Game *g, V search, V number, V cards, V least) {
     const Pattern *pattern = PATTERN(number);
-    if (pattern->largest < least || op_popcount(g, cards) < larger(least, pattern->smallest)) return 0;
+    if (pattern->largest < least || op_popcount(g, cards) < larger(least, pattern->smallest))
+        return 0;
     return recall(g, search, MATCHES, number, cards, 0, least > pattern->smallest ? least : 0);
 }
 
@@ -45,25 +48,30 @@ static V matches(Game *g, V search, V number, V cards, V unused, V least) {
     EACH(kind, pattern->kinds) {
         V own = some(g, search, kind, cards, least);
         EACH_RECORD(Match, match, own)
-            if (!less(g, match->naturals, reading->allowed)) add_match(g, &found, of_kind(g, *match, kind_at));
+            if (!less(g, match->naturals, reading->allowed))
+                add_match(g, &found, of_kind(g, *match, kind_at));
     }
     V loose = op_band(g, cards, reading->loose);
-    if (pattern->parts) EACH(group, reading->groups) {
-        V here = op_band(g, cards, group), all = op_bor(g, here, loose);
-        if (!here || op_popcount(g, all) < enough) continue;
-        V own = recall(g, search, ALIKE, number, all, here, least);
-        EACH_RECORD(Match, match, own) add_match(g, &found, *match);
-    }
+    if (pattern->parts)
+        EACH(group, reading->groups) {
+            V here = op_band(g, cards, group), all = op_bor(g, here, loose);
+            if (!here || op_popcount(g, all) < enough) continue;
+            V own = recall(g, search, ALIKE, number, all, here, least);
+            EACH_RECORD(Match, match, own) add_match(g, &found, *match);
+        }
     charge(g, length(found) / WORDS(Match) * (1 + pattern->largest / 64) / 2);
     if (pattern->kinds || loose) found = distinct(g, found);
     if (pattern->test == NONE) return found;
     charge_for_lists(g, found);
     EACH_RECORD(Match, match, found)
-        if (is_true(evaluate_key(g, pattern->test, op_cards(g, match->cards)))) add_match(g, &passed, *match);
+        if (is_true(evaluate_key(g, pattern->test, op_cards(g, match->cards))))
+            add_match(g, &passed, *match);
     return passed;
 }
 
-static V largest_item(Game *g, const Part *part) { return part->unit == NONE ? 1 : PATTERN(part->unit)->largest; }
+static V largest_item(Game *g, const Part *part) {
+    return part->unit == NONE ? 1 : PATTERN(part->unit)->largest;
+}
 
 static V room_for(Game *g, const Part *part, V cards) {
     return (part->least == NONE ? op_popcount(g, cards) : part->most) * largest_item(g, part);
@@ -86,19 +94,23 @@ static V alike(Game *g, V search, V number, V cards, V group, V least) {
                 V heights = reading->heights ? op_at(g, reading->heights, card) : 0;
                 add_match(g, &own, (Match){bit(g, card), bit(g, card), heights, 1, 0});
             }
-            EACH_CARD(card, op_band(g, cards, reading->wild)) add_match(g, &wild, (Match){bit(g, card), 0, 0, 1, 0});
+            EACH_CARD(card, op_band(g, cards, reading->wild))
+                add_match(g, &wild, (Match){bit(g, card), 0, 0, 1, 0});
         } else {
             V units = some(g, search, part->unit, cards, least - room + largest);
-            EACH_RECORD(Match, match, units) if (!less(g, match->naturals, group)) add_match(g, &own, *match);
+            EACH_RECORD(Match, match, units)
+                if (!less(g, match->naturals, group)) add_match(g, &own, *match);
         }
         charge(g, 2 + (length(own) + length(wild)) / WORDS(Match) + length(pattern->parts) / 8);
-        partials = pattern->in_sequence ? sequences(g, own, wild, pattern, reading, need)
-                                        : extended(g, partials, op_concat(g, own, wild), need, reading->kin);
+        partials = pattern->in_sequence
+                       ? sequences(g, own, wild, pattern, reading, need)
+                       : extended(g, partials, op_concat(g, own, wild), need, reading->kin);
         if (!partials) return 0;
     }
     EACH_RECORD(Partial, each, partials)
         if (each->naturals && op_popcount(g, each->used) >= least)
-            add_match(g, &found, (Match){each->used, each->naturals, each->heights, each->length, number});
+            add_match(g, &found,
+                      (Match){each->used, each->naturals, each->heights, each->length, number});
     return distinct(g, found);
 }
 
@@ -122,9 +134,12 @@ static V groups(Game *g, V search, V number, V cards, V unused, V least) {
     const Pattern *pattern = PATTERN(number);
     const Reading *reading = READING_OF(number);
     V found = 0;
-    EACH(kind, pattern->kinds) found = op_concat(g, found, recall(g, search, GROUPS, kind, 0, 0, 0));
-    if (!pattern->kinds) EACH(group, reading->groups)
-        found = collected(g, found, LIST(number, op_bor(g, group, reading->loose), pattern->smallest));
+    EACH(kind, pattern->kinds)
+        found = op_concat(g, found, recall(g, search, GROUPS, kind, 0, 0, 0));
+    if (!pattern->kinds)
+        EACH(group, reading->groups)
+            found = collected(g, found,
+                              LIST(number, op_bor(g, group, reading->loose), pattern->smallest));
     charge(g, length(found) / 4);
     return found;
 }
@@ -168,9 +183,11 @@ V height_of(Game *g, V heights, V reading) {
 /* The pattern of the best match, and its height. */
 static V best(Game *g, V search, V number, V cards, V unused, V least) {
     const Pattern *pattern = PATTERN(number);
-    for (V size = smaller(op_popcount(g, cards), pattern->largest); size >= pattern->smallest; size--) {
+    for (V size = smaller(op_popcount(g, cards), pattern->largest); size >= pattern->smallest;
+         size--) {
         Match found = highest(g, search, number, cards, size);
-        if (found.cards) return LIST(found.pattern, height_of(g, found.heights, reading_of(g, search, number)));
+        if (found.cards)
+            return LIST(found.pattern, height_of(g, found.heights, reading_of(g, search, number)));
     }
     return LIST(NONE, 0);
 }
@@ -178,8 +195,8 @@ static V best(Game *g, V search, V number, V cards, V unused, V least) {
 /* What is remembered is charged as if it were not. */
 V recall(Game *g, V search, Asking question, V pattern, V cards, V group, V least) {
     static Asked *const answers[] = {
-        [MATCHES] = matches, [ALIKE] = alike, [OFFERED] = offered, [GROUPS] = groups,
-        [COVERED] = covered, [BEST] = best,
+        [MATCHES] = matches, [ALIKE] = alike,     [OFFERED] = offered,
+        [GROUPS] = groups,   [COVERED] = covered, [BEST] = best,
     };
     V key[5] = {question, pattern, cards, group, least}, before = S[WORK];
     int kept = PATTERN(pattern)->fixed && !IS_WIDE(cards);

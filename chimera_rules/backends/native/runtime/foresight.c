@@ -33,7 +33,8 @@ static void foresee(Game *g, Foresight *sight, V count) {
 const U *foreseen_words(Game *g, V count) {
     Foresight *sight = &g->foresights[S[COUNTER] != 0];
     V place = 0;
-    while (place < FORESEEN && (sight->seeds[place] != *g->seeds || sight->counters[place] != S[COUNTER]))
+    while (place < FORESEEN &&
+           (sight->seeds[place] != *g->seeds || sight->counters[place] != S[COUNTER]))
         place++;
     if (place == FORESEEN || sight->count < count) foresee(g, sight, count), place = 0;
     S[COUNTER]++;

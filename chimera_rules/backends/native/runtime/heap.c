@@ -61,7 +61,8 @@ static V *entry_for(Game *g, const Index *index, V key) {
 
 V index_find(Game *g, const Index *index, V key) {
     if (index->table) return *entry_for(g, index, key);
-    EACH(known, index->keys) if (op_eq(g, known, key)) return known_at;
+    EACH(known, index->keys)
+        if (op_eq(g, known, key)) return known_at;
     return -1;
 }
 

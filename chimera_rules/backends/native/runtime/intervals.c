@@ -1,7 +1,9 @@
 /* Sets of whole numbers, at a cost that follows their gaps. */
 #include "operations.h"
 
-typedef struct { V low, high; } Span;
+typedef struct {
+    V low, high;
+} Span;
 enum { MOVES_A_RUN = 64, MANY_MOVES = 1000, WORK_A_MOVE = 20 };
 
 static V finished(V spans) { return spans ? spans | RAW : 0; }

@@ -18,17 +18,21 @@ static const U ROUND_CONSTANTS[24] = {
 #define COLUMN(x) (a[x] ^ a[x + 5] ^ a[x + 10] ^ a[x + 15] ^ a[x + 20])
 #define LANE(place, by) ROTATED(a[place] ^ d[place % 5], by)
 /* One row of the result: steps rho and pi choose its five lanes, and chi mixes them. */
-#define PLANE(y, l0, l1, l2, l3, l4) { \
+#define PLANE(y, l0, l1, l2, l3, l4) \
+    { \
         Lane b0 = l0, b1 = l1, b2 = l2, b3 = l3, b4 = l4; \
-        to[y] = b0 ^ (~b1 & b2); to[y + 1] = b1 ^ (~b2 & b3); to[y + 2] = b2 ^ (~b3 & b4); \
-        to[y + 3] = b3 ^ (~b4 & b0); to[y + 4] = b4 ^ (~b0 & b1); \
+        to[y] = b0 ^ (~b1 & b2); \
+        to[y + 1] = b1 ^ (~b2 & b3); \
+        to[y + 2] = b2 ^ (~b3 & b4); \
+        to[y + 3] = b3 ^ (~b4 & b0); \
+        to[y + 4] = b4 ^ (~b0 & b1); \
     }
 
 INLINE void keccak_round(const Lane *restrict a, Lane *restrict to, U constant) {
     Lane c0 = COLUMN(0), c1 = COLUMN(1), c2 = COLUMN(2), c3 = COLUMN(3), c4 = COLUMN(4);
     Lane d[5] = {
-        c4 ^ ROTATED(c1, 1), c0 ^ ROTATED(c2, 1), c1 ^ ROTATED(c3, 1), c2 ^ ROTATED(c4, 1),
-        c3 ^ ROTATED(c0, 1),
+        c4 ^ ROTATED(c1, 1), c0 ^ ROTATED(c2, 1), c1 ^ ROTATED(c3, 1),
+        c2 ^ ROTATED(c4, 1), c3 ^ ROTATED(c0, 1),
     };
     PLANE(0, LANE(0, 0), LANE(6, 44), LANE(12, 43), LANE(18, 21), LANE(24, 14))
     PLANE(5, LANE(3, 28), LANE(9, 20), LANE(10, 3), LANE(16, 45), LANE(22, 61))
@@ -45,4 +49,3 @@ static void keccak(Lane *restrict lanes) {
         keccak_round(other, lanes, ROUND_CONSTANTS[round + 1]);
     }
 }
-

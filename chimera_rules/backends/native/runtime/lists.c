@@ -26,7 +26,9 @@ V op_reverse(Game *g, V list) {
     return found;
 }
 
-static int by_first(Game *g, V keys, V a, V b) { return compare(g, op_at(g, a, 0), op_at(g, b, 0)); }
+static int by_first(Game *g, V keys, V a, V b) {
+    return compare(g, op_at(g, a, 0), op_at(g, b, 0));
+}
 
 V op_by_key(Game *g, V pairs) {
     V found = list_of(g, items(g, pairs), length(pairs));
@@ -44,7 +46,8 @@ static Index index_of(Game *g, V list) {
 V op_without(Game *g, V list, V unwanted) {
     Index dropped = index_of(g, unwanted);
     V found = 0;
-    EACH(item, list) if (index_find(g, &dropped, item) < 0) found = appended(g, found, item);
+    EACH(item, list)
+        if (index_find(g, &dropped, item) < 0) found = appended(g, found, item);
     return found;
 }
 
@@ -65,7 +68,8 @@ V op_rotate(Game *g, V seats, V start) {
 
 V op_audience(Game *g, V seats) {
     V found = 0;
-    EACH(seat, seats) if (seat != NONE) found |= (V)1 << seat;
+    EACH(seat, seats)
+        if (seat != NONE) found |= (V)1 << seat;
     return found;
 }
 
@@ -102,10 +106,12 @@ V op_bounded_match(Game *g, V partners) {
     Index known = {0};
     EACH(list, partners) total += length(list);
     charge(g, count * total >> 4);
-    EACH(list, partners) EACH(item, list) index_add(g, &known, item);
+    EACH(list, partners)
+        EACH(item, list) index_add(g, &known, item);
     V *holder = items(g, filled(g, length(known.keys), -1)), *held = items(g, filled(g, count, -1));
     V *reached_by = items(g, filled(g, length(known.keys), -1));
-    V *reached_from = items(g, new_list(g, length(known.keys))), *queue = items(g, new_list(g, count));
+    V *reached_from = items(g, new_list(g, length(known.keys))),
+      *queue = items(g, new_list(g, count));
     for (V newcomer = 0; newcomer < count; newcomer++) {
         V spare = -1, waiting = 1;
         queue[0] = newcomer;
@@ -140,7 +146,8 @@ int next_combination(V *places, V size, V count) {
 /* It is more than `most` wherever the true number is. */
 static V ways_to_choose(V count, V size, V most) {
     __int128 ways = 1;
-    for (V i = 0; i < smaller(size, count - size) && ways <= most; i++) ways = ways * (count - i) / (i + 1);
+    for (V i = 0; i < smaller(size, count - size) && ways <= most; i++)
+        ways = ways * (count - i) / (i + 1);
     return ways > most ? most + 1 : (V)ways;
 }
 
@@ -189,7 +196,8 @@ static V slots_of(Game *g, V line, V seat) {
 }
 
 V op_award(Game *g, V line, V seat, V points) {
-    EACH(address, op_first_few(g, slots_of(g, line, seat), 2)) S[address] = op_add(g, S[address], points);
+    EACH(address, op_first_few(g, slots_of(g, line, seat), 2))
+        S[address] = op_add(g, S[address], points);
     return 0;
 }
 

@@ -48,14 +48,16 @@ int wide_below(Game *g, V a, V b) {
 
 V wide_mask(Game *g, V cards) {
     V words = filled(g, CARD_COUNT / 64 + 1, 0);
-    EACH(card, cards) if (card != NONE) items(g, words)[card >> 6] |= (V)((U)1 << (card & 63));
+    EACH(card, cards)
+        if (card != NONE) items(g, words)[card >> 6] |= (V)((U)1 << (card & 63));
     return as_mask(g, words);
 }
 
 V op_mask(Game *g, V cards) {
     if (CARD_COUNT > 63) return wide_mask(g, cards);
     V mask = 0;
-    EACH(card, cards) if (card != NONE) mask |= (V)1 << card;
+    EACH(card, cards)
+        if (card != NONE) mask |= (V)1 << card;
     return mask;
 }
 

@@ -9,10 +9,16 @@
 typedef struct {
     V wild, loose, allowed, among, groups, kin, heights, places, first, last, lowest, highest;
 } Reading;
-typedef struct { V cards, naturals, heights, length, pattern; } Match;
-typedef struct { V used, naturals, barred, heights, length, many; } Partial;
+typedef struct {
+    V cards, naturals, heights, length, pattern;
+} Match;
+typedef struct {
+    V used, naturals, barred, heights, length, many;
+} Partial;
 /* `least` is none for as many as before. */
-typedef struct { V least, most, largest, cards; } Need;
+typedef struct {
+    V least, most, largest, cards;
+} Need;
 
 /* A search is a list with the reading of each pattern that it has needed. */
 typedef V Asked(Game *g, V search, V pattern, V cards, V group, V least);

@@ -7,7 +7,9 @@ static V answer(Game *g, Asking question, V pattern, V cards, V least) {
     return recall(g, new_search(g), question, pattern, cards, 0, least);
 }
 
-V op_matches(Game *g, V pattern, V mask) { return op_at(g, answer(g, OFFERED, pattern, mask, 0), 0); }
+V op_matches(Game *g, V pattern, V mask) {
+    return op_at(g, answer(g, OFFERED, pattern, mask, 0), 0);
+}
 
 V op_offered_matches(Game *g, V pattern, V mask) {
     V search = new_search(g), found = recall(g, search, OFFERED, pattern, mask, 0, 0);
@@ -29,14 +31,16 @@ static const Match *match_at_hand(Game *g, V pattern, V mask) {
 
 static V best_of(Game *g, V pattern, V mask) {
     if (S[AT_HAND] == NONE) return answer(g, BEST, pattern, mask, 0);
-    V key = LIST(pattern, mask), place = index_find(g, &g->at_hand.asked, key), offered = g->at_hand.matches;
+    V key = LIST(pattern, mask), place = index_find(g, &g->at_hand.asked, key),
+      offered = g->at_hand.matches;
     if (place >= 0) return op_at(g, g->at_hand.answers, place);
     const Match *match = match_at_hand(g, pattern, mask);
     charge(g, match ? 2 : 0);
     V found = match ? LIST(match->pattern, height_of(g, match->heights, g->at_hand.reading))
                     : answer(g, BEST, pattern, mask, 0);
     /* The pattern's own test may have put others at hand, or asked the same. */
-    if (offered == g->at_hand.matches && index_add(g, &g->at_hand.asked, key) == length(g->at_hand.answers))
+    if (offered == g->at_hand.matches &&
+        index_add(g, &g->at_hand.asked, key) == length(g->at_hand.answers))
         g->at_hand.answers = collected(g, g->at_hand.answers, found);
     return found;
 }
@@ -71,11 +75,15 @@ static int by_lowest(Game *g, V keys, V a, V b) { return (int)(op_at(g, a, 0) - 
 
 V op_best_split(Game *g, V pattern, V cards, V worths) {
     /* Each split so far: its worth, its last match, and the split that it adds that to. */
-    typedef struct { V worth, mask, before; } Split;
-    V some = useful(g, pattern, op_mask(g, cards)), masks = 0, size = 0, splits = 0, best = 0, found = 0;
+    typedef struct {
+        V worth, mask, before;
+    } Split;
+    V some = useful(g, pattern, op_mask(g, cards)), masks = 0, size = 0, splits = 0, best = 0,
+      found = 0;
     if (!some) return 0;
     V matches = answer(g, MATCHES, pattern, some, 0), *worth = items(g, new_list(g, CARD_COUNT));
-    EACH(card, cards) if (card != NONE) worth[card] = op_at(g, worths, card_at);
+    EACH(card, cards)
+        if (card != NONE) worth[card] = op_at(g, worths, card_at);
     EACH_RECORD(Match, match, matches) {
         masks = appended(g, masks, match->cards);
         size += op_popcount(g, match->cards);
@@ -90,13 +98,16 @@ V op_best_split(Game *g, V pattern, V cards, V worths) {
         EACH_CARD(card, mask) own = op_add(g, own, worth[card]);
         charge(g, 1 + length(used.keys) / 2);
         EACH(taken, used.keys)
-            if (!op_band(g, taken, mask) && index_add(g, &used, op_bor(g, taken, mask)) * WORDS(Split) == length(splits))
-                PUSH(Split, splits, op_add(g, RECORD(Split, splits)[taken_at].worth, own), mask, taken_at);
+            if (!op_band(g, taken, mask) &&
+                index_add(g, &used, op_bor(g, taken, mask)) * WORDS(Split) == length(splits))
+                PUSH(Split, splits, op_add(g, RECORD(Split, splits)[taken_at].worth, own), mask,
+                     taken_at);
     }
     const Split *all = RECORD(Split, splits);
     EACH(taken, used.keys) {
         int more = op_popcount(g, taken) > op_popcount(g, op_at(g, used.keys, best));
-        if (all[taken_at].worth > all[best].worth || (all[taken_at].worth == all[best].worth && more))
+        if (all[taken_at].worth > all[best].worth ||
+            (all[taken_at].worth == all[best].worth && more))
             best = taken_at;
     }
     for (; best; best = all[best].before) found = collected(g, found, op_cards(g, all[best].mask));

@@ -21,9 +21,9 @@ INLINE V made(Game *g, const Run *run, V place) {
         const Choice *choice = NTH(Choice, run->items, place);
         return LIST(run->shape, choice->values, NONE, choice->shown);
     }
-    V values = run->form == OF_CARDS ? LIST(nth_card(g, run->items, place))
-        : run->form == OF_ARGUMENTS ? op_at(g, run->items, place)
-        : LIST(run->items + place);
+    V values = run->form == OF_CARDS       ? LIST(nth_card(g, run->items, place))
+               : run->form == OF_ARGUMENTS ? op_at(g, run->items, place)
+                                           : LIST(run->items + place);
     return LIST(run->shape, values, NONE, values);
 }
 
@@ -38,7 +38,8 @@ V move_at(Game *g, V moves, V place) {
 /* Those that are not marked `rarely`, or all if there are no others. */
 V usual(Game *g, V moves) {
     V found = 0;
-    EACH_RECORD(Run, run, moves) if (!SHAPE(run->shape)->rare) *(Run *)grow(g, &found, WORDS(Run)) = *run;
+    EACH_RECORD(Run, run, moves)
+        if (!SHAPE(run->shape)->rare) *(Run *)grow(g, &found, WORDS(Run)) = *run;
     return found ? found : moves;
 }
 

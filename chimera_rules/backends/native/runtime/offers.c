@@ -13,17 +13,19 @@ V with_last(Game *g, V moves, V last) {
 static void check_numbers(Game *g, const Shape *shape, V candidates) {
     EACH(each, shape->slots) {
         const Slot *slot = RECORD(Slot, each);
-        if (slot->cards == NO_CARDS) EACH(found, candidates) {
-            V number = op_at(g, found, each_at);
-            if (number != NONE) op_within(g, number, slot->low, slot->high);
-        }
+        if (slot->cards == NO_CARDS)
+            EACH(found, candidates) {
+                V number = op_at(g, found, each_at);
+                if (number != NONE) op_within(g, number, slot->low, slot->high);
+            }
     }
 }
 
 static int is_rising(Game *g, V candidates) {
     const V *all = items(g, candidates);
     for (V i = 1; i < length(candidates); i++) {
-        const V *before = items(g, all[i - 1]), *after = items(g, all[i]), *end = after + length(all[i]);
+        const V *before = items(g, all[i - 1]), *after = items(g, all[i]),
+                *end = after + length(all[i]);
         while (after < end && *before == *after) before++, after++;
         if (after == end || *before > *after) return 0;
     }
@@ -35,7 +37,8 @@ V free_moves(Game *g, V shape, V candidates) {
     if (!candidates) return 0;
     if (length(candidates) > g->rules.actions) fault(g);
     check_numbers(g, SHAPE(shape), candidates);
-    return run_of(g, shape, OF_ARGUMENTS, is_rising(g, candidates) ? candidates : op_distinct(g, candidates));
+    return run_of(g, shape, OF_ARGUMENTS,
+                  is_rising(g, candidates) ? candidates : op_distinct(g, candidates));
 }
 
 static int by_size(Game *g, V keys, V a, V b) { return (a > b) - (a < b); }
@@ -43,7 +46,8 @@ static int by_size(Game *g, V keys, V a, V b) { return (a > b) - (a < b); }
 /* Gives each of a run of interchangeable copies a number of its own, those that are `up` first. */
 static V several(Game *g, V cards, V numbers, V up, V *shown_up) {
     V found = new_list(g, length(cards)), *all = items(g, found), last = -1, copy = 0;
-    EACH(card, cards) all[card_at] = 2 * (numbers ? op_at(g, numbers, card) : card) + !op_in(g, card, up);
+    EACH(card, cards)
+        all[card_at] = 2 * (numbers ? op_at(g, numbers, card) : card) + !op_in(g, card, up);
     sort(g, found, by_size, 0);
     EACH(key, found) {
         copy = key / 2 == last ? copy + 1 : 0;
@@ -61,7 +65,8 @@ static V shown_as(Game *g, const Shape *shape, V values, V numbers) {
         if (how == ONE && numbers && value != NONE) all[value_at] = op_at(g, numbers, value);
         if (how != MANY) continue;
         if (shape->faces && value_at == 1) all[1] = up;
-        else all[value_at] = several(g, value, numbers, shape->faces && !value_at ? all[1] : 0, &up);
+        else
+            all[value_at] = several(g, value, numbers, shape->faces && !value_at ? all[1] : 0, &up);
     }
     return shown;
 }
@@ -88,18 +93,21 @@ static int by_id(Game *g, V number, V a, V b) {
 /* Charges for telling the candidates' cards apart. */
 static V numbers_for(Game *g, const Shape *shape, V seat, V candidates) {
     V named = 0, none = 0, count = length(candidates);
-    EACH(found, candidates) EACH(value, found) {
-        named = op_bor(g, named, cards_named(g, value, SLOT(value_at)->cards));
-        none |= value == NONE && SLOT(value_at)->cards;
-    }
-    charge(g, 2 * (count <= MANY_MOVES ? count : 0) + work_to_tell_apart(g, op_popcount(g, named) + none));
+    EACH(found, candidates)
+        EACH(value, found) {
+            named = op_bor(g, named, cards_named(g, value, SLOT(value_at)->cards));
+            none |= value == NONE && SLOT(value_at)->cards;
+        }
+    charge(g, 2 * (count <= MANY_MOVES ? count : 0) +
+                  work_to_tell_apart(g, op_popcount(g, named) + none));
     V hides = seat != NONE && shape->may_hide;
     return card_numbers(g, named, hides ? unseen(g, (V)1 << seat | (V)1 << S[ACTOR]) : 0);
 }
 
 static V choices_of(Game *g, const Shape *shape, V candidates, V numbers) {
     V choices = new_list(g, length(candidates));
-    EACH(found, candidates) items(g, choices)[found_at] = LIST(found, shown_as(g, shape, found, numbers), 1);
+    EACH(found, candidates)
+        items(g, choices)[found_at] = LIST(found, shown_as(g, shape, found, numbers), 1);
     return choices;
 }
 
@@ -109,18 +117,20 @@ static void check_texts(Game *g, const Shape *shape, V choices) {
     EACH(choice, choices) {
         V text = 0;
         EACH(value, RECORD(Choice, choice)->shown)
-            text = SLOT(value_at)->cards == MANY ? op_concat(g, text, value) : appended(g, text, value);
+            text = SLOT(value_at)->cards == MANY ? op_concat(g, text, value)
+                                                 : appended(g, text, value);
         if (index_add(g, &texts, text) < choice_at) unsure(g);
     }
 }
 
 static void charge_for_writing(Game *g, const Shape *shape, V candidates) {
     V work = length(candidates) > MANY_MOVES ? WORK_A_MOVE * length(candidates) : 0;
-    if (shape->extra_work) EACH(found, candidates) {
-        V cards = 0;
-        EACH(value, found) cards += SLOT(value_at)->cards == MANY ? length(value) : 0;
-        work += op_at(g, shape->extra_work, cards);
-    }
+    if (shape->extra_work)
+        EACH(found, candidates) {
+            V cards = 0;
+            EACH(value, found) cards += SLOT(value_at)->cards == MANY ? length(value) : 0;
+            work += op_at(g, shape->extra_work, cards);
+        }
     charge(g, work);
 }
 
@@ -155,20 +165,24 @@ V op_choices(Game *g, V shape, V seat, V list, V last) {
 }
 
 static int is_accepted(Game *g, V accepts, V picked, V captured) {
-    return accepts == NONE || is_true(call(g, accepts, items(g, op_concat(g, LIST(picked), captured))));
+    return accepts == NONE ||
+           is_true(call(g, accepts, items(g, op_concat(g, LIST(picked), captured))));
 }
 
-V op_pieces(Game *g, V shape, V done, V accepts, V seat, V list, V picked, V least, V most, V more) {
+V op_pieces(Game *g, V shape, V done, V accepts, V seat, V list, V picked, V least, V most,
+            V more) {
     V left = list, had = length(picked), found = 0;
     EACH(item, picked) {
         V at = op_position(g, item, left);
         if (at != NONE) left = op_concat(g, op_head(g, left, at - 1), op_tail(g, left, at));
     }
-    V count = length(left), fewest = larger(least, had + 1) - had, longest = smaller(most, had + count) - had;
+    V count = length(left), fewest = larger(least, had + 1) - had,
+      longest = smaller(most, had + count) - had;
     Index kinds = {0};
     V *kind = items(g, new_list(g, count)), *places = items(g, new_list(g, count));
     EACH(item, left) kind[item_at] = index_add(g, &kinds, item);
-    V wanted = length(kinds.keys), *usable = items(g, filled(g, wanted, accepts == NONE && fewest <= longest));
+    V wanted = length(kinds.keys),
+      *usable = items(g, filled(g, wanted, accepts == NONE && fewest <= longest));
     for (V size = fewest; accepts != NONE && wanted && size <= longest; size++) {
         for (V i = 0; i < size; i++) places[i] = i;
         do {
@@ -179,12 +193,15 @@ V op_pieces(Game *g, V shape, V done, V accepts, V seat, V list, V picked, V lea
             if (known) continue;
             for (V i = 0; i < size; i++) tried = appended(g, tried, op_at(g, left, places[i]));
             if (is_accepted(g, accepts, tried, more))
-                for (V i = 0; i < size; i++) wanted -= !usable[kind[places[i]]], usable[kind[places[i]]] = 1;
+                for (V i = 0; i < size; i++)
+                    wanted -= !usable[kind[places[i]]], usable[kind[places[i]]] = 1;
             g->top = top;
         } while (wanted && next_combination(places, size, count));
     }
-    EACH(item, left) if (usable[kind[item_at]]) found = appended(g, found, item);
-    return op_choices(g, shape, seat, found, had >= least && is_accepted(g, accepts, picked, more) ? done : NONE);
+    EACH(item, left)
+        if (usable[kind[item_at]]) found = appended(g, found, item);
+    return op_choices(g, shape, seat, found,
+                      had >= least && is_accepted(g, accepts, picked, more) ? done : NONE);
 }
 
 V op_outcomes(Game *g, V number, V list, V zone) {

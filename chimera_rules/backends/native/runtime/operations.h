@@ -118,12 +118,14 @@ int resample(Game *g, const Redeal *redeal, U seed);
 #define ARITHMETIC(name) \
     INLINE V op_##name(Game *g, V a, V b) { \
         V result; \
-        if (UNLIKELY(__builtin_##name##_overflow(a, b, &result) || result < LEAST_NUMBER)) unsure(g); \
+        if (UNLIKELY(__builtin_##name##_overflow(a, b, &result) || result < LEAST_NUMBER)) \
+            unsure(g); \
         return result; \
     }
-ARITHMETIC(add) ARITHMETIC(sub) ARITHMETIC(mul)
+ARITHMETIC(add)
+ARITHMETIC(sub) ARITHMETIC(mul)
 
-INLINE V op_div(Game *g, V a, V b) {
+    INLINE V op_div(Game *g, V a, V b) {
     V result = a / b - (a % b != 0 && (a ^ b) < 0);
     return UNLIKELY(result < LEAST_NUMBER) ? unsure(g) : result;
 }
@@ -134,12 +136,16 @@ INLINE V op_within(Game *g, V value, V low, V high) {
 }
 INLINE V op_certain(Game *g, V value) { return UNLIKELY(value == NONE) ? fault(g) : value; }
 INLINE V op_divisor(Game *g, V value) { return UNLIKELY(!value) ? fault(g) : value; }
-INLINE V op_player(Game *g, V player, V seat) { return op_within(g, player, 0, g->rules.players - 1); }
+INLINE V op_player(Game *g, V player, V seat) {
+    return op_within(g, player, 0, g->rules.players - 1);
+}
 
 INLINE V op_len(Game *g, V list) { return length(list); }
 INLINE V op_frozen(Game *g, V list) { return list; }
 INLINE V last_of(Game *g, V list) { return op_at(g, list, length(list) - 1); }
-INLINE V op_first_few(Game *g, V list, V count) { return slice(list, 0, smaller(count, length(list))); }
+INLINE V op_first_few(Game *g, V list, V count) {
+    return slice(list, 0, smaller(count, length(list)));
+}
 INLINE V op_last_few(Game *g, V list, V count) {
     count = larger(0, smaller(count, length(list)));
     return slice(list, length(list) - count, count);
@@ -150,7 +156,8 @@ INLINE V op_item(Game *g, V list, V position) {
     return position >= 1 && position <= length(list) ? op_at(g, list, position - 1) : NONE;
 }
 INLINE V op_position(Game *g, V wanted, V list) {
-    EACH(item, list) if (op_eq(g, item, wanted)) return item_at + 1;
+    EACH(item, list)
+        if (op_eq(g, item, wanted)) return item_at + 1;
     return NONE;
 }
 INLINE V op_in(Game *g, V wanted, V list) { return op_position(g, wanted, list) != NONE; }

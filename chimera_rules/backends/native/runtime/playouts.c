@@ -35,7 +35,10 @@ EXPORTED const V *heap_of(Game *g) { return S; }
 static int is_stopped(const V *stop) { return __atomic_load_n(stop, __ATOMIC_RELAXED) != 0; }
 
 /* A game's seed, and how many there are from that one on. */
-typedef struct { const U *first; V count; } Seeds;
+typedef struct {
+    const U *first;
+    V count;
+} Seeds;
 
 /* The players' luck and the game's own both come from the seed. */
 static void begin(Game *g, const Job *job, Seeds seeds, V unattended) {
@@ -64,7 +67,8 @@ static V of_favourite_kind(Game *g, V moves, U taste) {
     V favourite = RECORD(Run, moves)->shape, found = 0;
     EACH_RECORD(Run, run, moves)
         if (mixed(taste + (U)run->shape) > mixed(taste + (U)favourite)) favourite = run->shape;
-    EACH_RECORD(Run, run, moves) if (run->shape == favourite) *(Run *)grow(g, &found, WORDS(Run)) = *run;
+    EACH_RECORD(Run, run, moves)
+        if (run->shape == favourite) *(Run *)grow(g, &found, WORDS(Run)) = *run;
     return found;
 }
 
@@ -80,7 +84,8 @@ static V habitual_move(Game *g, U habits) {
     U taste = mixed(habits + (habits % 2 ? (U)S[ACTOR] : 0));
     V style = S[ACTOR] >= 0 && below(g, 10) ? (V)(taste % STYLES) : 0;
     moves = style ? usual(g, S[LEGAL]) : S[LEGAL];
-    if (style == FIRST || style == LAST) return move_at(g, moves, style == FIRST ? 0 : count_of(g, moves) - 1);
+    if (style == FIRST || style == LAST)
+        return move_at(g, moves, style == FIRST ? 0 : count_of(g, moves) - 1);
     return random_move(g, style == FAVOURITE ? of_favourite_kind(g, moves, taste) : moves);
 }
 
@@ -91,7 +96,8 @@ static void check_state(Game *g) {
         count += op_popcount(g, S[zone]);
     }
     if (!op_eq(g, all, g->rules.pack) || count != op_popcount(g, all)) fault(g);
-    EACH(invariant, g->rules.invariants) if (!is_true(evaluate_afresh(g, invariant, &(V){0}))) fault(g);
+    EACH(invariant, g->rules.invariants)
+        if (!is_true(evaluate_afresh(g, invariant, &(V){0}))) fault(g);
 }
 
 /* Gives the effort, and a hash of each decision and of the move made at it. */
@@ -128,6 +134,7 @@ static void play_game(Game *g, const Job *job, Seeds seeds, const V *stop, V *ro
 EXPORTED V play_games(Game *g, const Job *job, const U *seeds, V count, V *rows, const V *stop) {
     volatile V done = 0;
     if (setjmp(g->way_out)) return done;
-    for (; done < count && !is_stopped(stop); done++) play_game(g, job, (Seeds){seeds + done, count - done}, stop, rows + done * job->width);
+    for (; done < count && !is_stopped(stop); done++)
+        play_game(g, job, (Seeds){seeds + done, count - done}, stop, rows + done * job->width);
     return done;
 }

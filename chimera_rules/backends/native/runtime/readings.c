@@ -21,7 +21,8 @@ static V read_key(Game *g, V key, V cards) {
 static V passing(Game *g, V key, V cards, V otherwise) {
     if (key == NONE) return otherwise;
     V table = read_key(g, key, cards), found = 0;
-    EACH_CARD(card, cards) if (is_true(op_at(g, table, card))) found = op_bor(g, found, bit(g, card));
+    EACH_CARD(card, cards)
+        if (is_true(op_at(g, table, card))) found = op_bor(g, found, bit(g, card));
     return found;
 }
 
@@ -48,7 +49,8 @@ static V values_of(Game *g, V key, V cards) {
     EACH_CARD(card, cards) {
         V value = op_at(g, table, card);
         if (value != NONE)
-            items(g, found)[card] = RECORD(Key, key)->is_list ? op_distinct(g, value) : slice(table, card, 1);
+            items(g, found)[card] =
+                RECORD(Key, key)->is_list ? op_distinct(g, value) : slice(table, card, 1);
     }
     return found;
 }
@@ -59,7 +61,8 @@ static void widen(Reading *reading, V low, V high) {
 }
 
 static V read_pattern(Game *g, V search, const Pattern *pattern) {
-    V pack = g->rules.pack, inner = pattern->kinds, found = filled(g, WORDS(Reading), 0), placed = 0;
+    V pack = g->rules.pack, inner = pattern->kinds, found = filled(g, WORDS(Reading), 0),
+      placed = 0;
     Reading *own = RECORD(Reading, found);
     own->loose = own->wild = passing(g, pattern->wild, pack, 0);
     V allowed = own->allowed = passing(g, pattern->allowed, pack, pack);
@@ -75,17 +78,21 @@ static V read_pattern(Game *g, V search, const Pattern *pattern) {
         widen(own, other->lowest, other->highest);
     }
     own->groups = groups_of(g, pattern->alike, allowed);
-    EACH(key, pattern->different) EACH(group, groups_of(g, LIST(key), allowed)) {
-        if (!own->kin) own->kin = filled(g, CARD_COUNT, 0);
-        EACH_CARD(card, group) items(g, own->kin)[card] = op_bor(g, op_at(g, own->kin, card), group);
-    }
+    EACH(key, pattern->different)
+        EACH(group, groups_of(g, LIST(key), allowed)) {
+            if (!own->kin) own->kin = filled(g, CARD_COUNT, 0);
+            EACH_CARD(card, group)
+                items(g, own->kin)[card] = op_bor(g, op_at(g, own->kin, card), group);
+        }
     own->heights = values_of(g, pattern->height, allowed);
     own->places = values_of(g, pattern->places, allowed);
-    EACH(heights, own->heights) EACH(height, heights) widen(own, height, height);
-    EACH(places, own->places) EACH(place, places) {
-        own->first = placed ? smaller(own->first, place) : place;
-        own->last = placed++ ? larger(own->last, place) : place;
-    }
+    EACH(heights, own->heights)
+        EACH(height, heights) widen(own, height, height);
+    EACH(places, own->places)
+        EACH(place, places) {
+            own->first = placed ? smaller(own->first, place) : place;
+            own->last = placed++ ? larger(own->last, place) : place;
+        }
     widen(own, own->first, larger(own->last, length(pattern->kinds)));
     return found;
 }

@@ -2,7 +2,9 @@
 #include "operations.h"
 
 enum { SWAPS = 3 };
-typedef struct { V key, counter; } Dice;
+typedef struct {
+    V key, counter;
+} Dice;
 
 static const U *words_from(Game *g, Dice *dice, V count) {
     return random_words(g, dice->key, &dice->counter, count);
@@ -10,11 +12,13 @@ static const U *words_from(Game *g, Dice *dice, V count) {
 
 /* Passes cards along a chain of slots, the last of which takes a free card. Gives that, or -1. */
 static V room_for(Game *g, V empty, V masks, V *dealt, V spare) {
-    V *gives_to = items(g, filled(g, length(masks), -1)), *queue = items(g, new_list(g, length(masks)));
+    V *gives_to = items(g, filled(g, length(masks), -1)),
+      *queue = items(g, new_list(g, length(masks)));
     V waiting = 1;
     queue[0] = gives_to[empty] = empty;
     for (V next = 0; next < waiting; next++) {
-        V slot = queue[next], taken = op_lowest(g, op_band(g, op_at(g, masks, slot), spare)), card = taken;
+        V slot = queue[next], taken = op_lowest(g, op_band(g, op_at(g, masks, slot), spare)),
+          card = taken;
         if (taken >= 0) {
             for (; slot != empty; slot = gives_to[slot]) {
                 V held = dealt[slot];
@@ -25,7 +29,8 @@ static V room_for(Game *g, V empty, V masks, V *dealt, V spare) {
             return taken;
         }
         for (V other = 0; other < length(masks); other++)
-            if (dealt[other] >= 0 && gives_to[other] < 0 && has(g, op_at(g, masks, slot), dealt[other]))
+            if (dealt[other] >= 0 && gives_to[other] < 0 &&
+                has(g, op_at(g, masks, slot), dealt[other]))
                 gives_to[queue[waiting++] = other] = slot;
     }
     return -1;
@@ -65,7 +70,9 @@ static void fill_bag(Game *g, const Bag *bag, V dealt, V *names, Dice *dice) {
     V fresh = op_without(g, slice(dealt, bag->start, bag->stop - bag->start), bag->same);
     const U *words = bag->differ ? words_from(g, dice, length(fresh)) : NULL;
     V keys = new_list(g, length(fresh));
-    EACH(card, fresh) items(g, keys)[card_at] = words ? LIST((V)(words[card_at] >> 1), (V)(words[card_at] & 1), card) : 0;
+    EACH(card, fresh)
+        items(g, keys)[card_at] =
+            words ? LIST((V)(words[card_at] >> 1), (V)(words[card_at] & 1), card) : 0;
     EACH(card, bag->same) names[card] = card;
     EACH(next, op_head(g, ranking(g, keys), length(bag->others)))
         names[op_at(g, bag->others, next_at)] = op_at(g, fresh, next);
@@ -96,7 +103,8 @@ static void relabel(Game *g, const Redeal *redeal, V names) {
         ORDER(zone) = renamed(g, ORDER(zone), MANY, names);
     }
     S[UNSETTLED] = renamed(g, S[UNSETTLED], MASK, names);
-    EACH(base, g->rules.carried) EACH(name, names) S[base + name] = op_at(g, redeal->state, base + name_at);
+    EACH(base, g->rules.carried)
+        EACH(name, names) S[base + name] = op_at(g, redeal->state, base + name_at);
     EACH(each, redeal->pointers) {
         const Pointer *pointer = RECORD(Pointer, each);
         S[pointer->address] = renamed(g, S[pointer->address], pointer->cards, names);
@@ -109,7 +117,8 @@ int resample(Game *g, const Redeal *redeal, U seed) {
     restore(g, redeal->state);
     Dice dice = {seed_key(g, seed, "resample"), 0};
     V dealt = NONE, names = new_list(g, CARD_COUNT);
-    EACH(dealer, redeal->dealers) if (dealt == NONE) dealt = deal(g, RECORD(Dealer, dealer), redeal->hidden, &dice);
+    EACH(dealer, redeal->dealers)
+        if (dealt == NONE) dealt = deal(g, RECORD(Dealer, dealer), redeal->hidden, &dice);
     if (dealt == NONE) return 0;
     for (V card = 0; card < CARD_COUNT; card++) items(g, names)[card] = card;
     EACH(holder, redeal->holders) items(g, names)[holder] = op_at(g, dealt, holder_at);

@@ -4,13 +4,30 @@
 
 #include "operations.h"
 
-enum { CHANCE = -1, LONGEST = 600, EFFORT_A_MOVE = 10, MOST_NODES = 500000, SHORT_RUN = 30, SEATS = 64 };
+enum {
+    CHANCE = -1,
+    LONGEST = 600,
+    EFFORT_A_MOVE = 10,
+    MOST_NODES = 500000,
+    SHORT_RUN = 30,
+    SEATS = 64
+};
 static const double PRIZE = 2.0;
 
 /* A node is known by the hash of the way to it. Only a player's own moves need an entry. */
-typedef struct { U key; V visits, offered; double total, log; } Node;
-typedef struct { Node *nodes; V size, count; } Tree;
-typedef struct { V player; U node; } Step;
+typedef struct {
+    U key;
+    V visits, offered;
+    double total, log;
+} Node;
+typedef struct {
+    Node *nodes;
+    V size, count;
+} Tree;
+typedef struct {
+    V player;
+    U node;
+} Step;
 
 EXPORTED Tree *open_tree(void) { return calloc(1, sizeof(Tree)); }
 
@@ -21,7 +38,9 @@ EXPORTED void close_tree(Tree *tree) {
 
 static U child(U node, U key) { return mixed(mixed(node) + key) | 1; }
 
-static U key_of(Game *g, V move) { return mixed((U)op_kind(g, move) + 1) + hash(g, RECORD(Move, move)->shown); }
+static U key_of(Game *g, V move) {
+    return mixed((U)op_kind(g, move) + 1) + hash(g, RECORD(Move, move)->shown);
+}
 
 /* Its key is 0 if there is none. */
 static Node *entry(const Tree *tree, U key) {
@@ -44,7 +63,9 @@ static void make_space(Game *g, Tree *tree) {
 /* Of a long run of numbers, just the first few, ever fewer, and the last. */
 static V next_landmark(const Run *run, V place) {
     if (run->form != OF_MANY_NUMBERS || run->count <= SHORT_RUN || !place) return place + 1;
-    return place == run->count - 1 ? run->count : place > (run->count - 1) / 2 ? run->count - 1 : 2 * place;
+    return place == run->count - 1        ? run->count
+           : place > (run->count - 1) / 2 ? run->count - 1
+                                          : 2 * place;
 }
 
 /* A move not yet tried, or else the one with the highest upper confidence bound. */
@@ -92,13 +113,15 @@ static void find_rivals(Game *g, V sides, V *rivals) {
     if (g->rules.sides != NONE) {
         sides = new_list(g, g->rules.players);
         doubt(g);
-        for (V seat = 0; seat < length(sides); seat++) items(g, sides)[seat] = evaluate(g, g->rules.sides, &seat);
+        for (V seat = 0; seat < length(sides); seat++)
+            items(g, sides)[seat] = evaluate(g, g->rules.sides, &seat);
         g->doubting = 0;
     }
     EACH(own, sides) {
         rivals[own_at] = 0;
         EACH(other, sides)
-            if (other_at != own_at && (own == NONE || !op_eq(g, own, other))) rivals[own_at] |= (V)1 << other_at;
+            if (other_at != own_at && (own == NONE || !op_eq(g, own, other)))
+                rivals[own_at] |= (V)1 << other_at;
     }
 }
 
@@ -109,11 +132,13 @@ static double mean_of(const double *values, V players) {
 }
 
 /* Plays on from the first move to the horizon, and gives its worth to the player. */
-static double play_on(Game *g, Tree *tree, const Question *question, double weight, V move, V *effort) {
+static double play_on(Game *g, Tree *tree, const Question *question, double weight, V move,
+                      V *effort) {
     V players = g->rules.players, start[SEATS], mark[SEATS], rivals[SEATS], steps = 0, in_tree = 1;
     U nodes[SEATS];
     Step path[LONGEST];
-    EACH(address, g->rules.totals) start[address_at] = mark[address_at] = S[address], nodes[address_at] = (U)address_at;
+    EACH(address, g->rules.totals)
+        start[address_at] = mark[address_at] = S[address], nodes[address_at] = (U)address_at;
     find_rivals(g, question->sides, rivals);
     for (V count = 0;; count++) {
         V actor = S[ACTOR], scored = 0;
@@ -123,13 +148,16 @@ static double play_on(Game *g, Tree *tree, const Question *question, double weig
             U key = key_of(g, move);
             make_space(g, tree);
             Node *own = entry(tree, child(nodes[actor], key));
-            if (!own->key && tree->count < MOST_NODES) own->key = child(nodes[actor], key), tree->count++;
+            if (!own->key && tree->count < MOST_NODES)
+                own->key = child(nodes[actor], key), tree->count++;
             if (own->key) path[steps++] = (Step){actor, own->key};
             in_tree = own->visits > 0;
             V saw = in_tree ? witnesses(g, move) : 0;
             for (V player = 0; in_tree && player < players; player++)
-                nodes[player] = player == actor ? own->key
-                    : child(child(nodes[player], (U)actor), saw >> player & 1 ? key : (U)op_kind(g, move));
+                nodes[player] = player == actor
+                                    ? own->key
+                                    : child(child(nodes[player], (U)actor),
+                                            saw >> player & 1 ? key : (U)op_kind(g, move));
         }
         EACH(address, g->rules.totals) {
             if (count < question->least_moves) mark[address_at] = S[address];
@@ -137,14 +165,17 @@ static double play_on(Game *g, Tree *tree, const Question *question, double weig
         }
         if (!S[LEGAL] || scored || count == LONGEST - 1) break;
         collect_garbage(g);
-        move = in_tree && S[ACTOR] != CHANCE ? selected(g, tree, nodes[S[ACTOR]]) : random_move(g, S[LEGAL]);
+        move = in_tree && S[ACTOR] != CHANCE ? selected(g, tree, nodes[S[ACTOR]])
+                                             : random_move(g, S[LEGAL]);
     }
     V won = winners(g), everyone = ((V)1 << players) - 1;
     double own[SEATS], worth[SEATS];
     EACH(address, g->rules.totals)
-        own[address_at] = weight * (double)op_sub(g, S[address], start[address_at]) + PRIZE * (won >> address_at & 1);
+        own[address_at] = weight * (double)op_sub(g, S[address], start[address_at]) +
+                          PRIZE * (won >> address_at & 1);
     for (V player = 0; player < players; player++)
-        worth[player] = question->together ? mean_of(own, everyone) : own[player] - mean_of(own, rivals[player]);
+        worth[player] = question->together ? mean_of(own, everyone)
+                                           : own[player] - mean_of(own, rivals[player]);
     for (V i = 0; i < steps; i++) {
         Node *node = entry(tree, path[i].node);
         node->visits++;
@@ -169,10 +200,11 @@ static V legal_like(Game *g, const Move *wanted) {
     return 0;
 }
 
-static int tried(Game *g, Tree *tree, const Question *question, double weight, V move, V *effort, double *worth) {
+static int tried(Game *g, Tree *tree, const Question *question, double weight, V move, V *effort,
+                 double *worth) {
     switch (setjmp(g->way_out)) {
-        case FAULTED: return FAULTED;
-        case UNSURE: return UNSURE;
+    case FAULTED: return FAULTED;
+    case UNSURE: return UNSURE;
     }
     if (!(move = legal_like(g, NTH(Move, question->moves, move)))) return FAULTED;
     *worth = play_on(g, tree, question, weight, move, effort);
@@ -190,7 +222,8 @@ static V supposed_state(Game *g, const Question *question, U seed) {
  * It gives the number of deals done, or -1 if Python must do the whole search. It stops short at a
  * deal that it cannot make, which the next call then brings as `given`. `sums` has room for three
  * numbers a move: its total, its count, and its worth on the latest deal. */
-EXPORTED V compare_moves(Game *g, Tree *tree, Batch *batch, const V *moves, const U *seeds, double weight, double *sums) {
+EXPORTED V compare_moves(Game *g, Tree *tree, Batch *batch, const V *moves, const U *seeds,
+                         double weight, double *sums) {
     const Question *question = RECORD(Question, batch->question);
     uint32_t floor = g->floor;
     for (V deal = 0; deal < batch->deals; deal++) {
@@ -206,12 +239,14 @@ EXPORTED V compare_moves(Game *g, Tree *tree, Batch *batch, const V *moves, cons
             batch->playouts--;
             restore(g, state);
             g->luck = mixed(seeds[deal]);
-            int failure = tried(g, tree, question, weight, moves[i], &batch->effort, &sums[3 * i + 2]);
+            int failure =
+                tried(g, tree, question, weight, moves[i], &batch->effort, &sums[3 * i + 2]);
             if (failure == UNSURE) return -1;
             if (!failure) played |= (U)1 << i, found++, sum += sums[3 * i + 2];
         }
         for (V i = 0; found > 1 && i < batch->count; i++)
-            if (played >> i & 1) sums[3 * i] += sums[3 * i + 2] - sum / (double)found, sums[3 * i + 1]++;
+            if (played >> i & 1)
+                sums[3 * i] += sums[3 * i + 2] - sum / (double)found, sums[3 * i + 1]++;
         g->floor = floor;
     }
     return batch->deals;

@@ -3,7 +3,9 @@
 
 enum { EVERYONE = -1 };
 /* A text has these words, and then the values of its sentence. */
-typedef struct { V size, depth, number; } Text;
+typedef struct {
+    V size, depth, number;
+} Text;
 
 static V audience(Game *g, V zone) {
     const Zone *own = ZONE(zone);
@@ -22,7 +24,8 @@ V unseen(Game *g, V eyes) {
     for (V zone = FIRST_ZONE; zone < FIRST_ZONE + g->rules.zone_count; zone++)
         if (S[zone] && !(audience(g, zone) & eyes)) hidden = op_bor(g, hidden, S[zone]);
     EACH(pile, g->rules.piles)
-        if (top_of(g, pile) != NONE && ZONE(pile)->top & eyes) hidden = less(g, hidden, bit(g, top_of(g, pile)));
+        if (top_of(g, pile) != NONE && ZONE(pile)->top & eyes)
+            hidden = less(g, hidden, bit(g, top_of(g, pile)));
     return less(g, hidden, S[UP]);
 }
 
@@ -56,11 +59,12 @@ V op_sentence(Game *g, V sentence, V values) {
         V all = blank->is_list ? value : slice(values, value_at, 1);
         named = op_bor(g, named, cards_named(g, value, blank->cards));
         if (blank->width != NONE) size += length(all) * (blank->width + 2);
-        else EACH(text, all) {
-            const Text *said = text == NONE ? &(Text){0} : RECORD(Text, text);
-            size = op_add(g, size, 2 + larger(said->size, said->depth > 0));
-            depth = larger(depth, said->depth + 1);
-        }
+        else
+            EACH(text, all) {
+                const Text *said = text == NONE ? &(Text){0} : RECORD(Text, text);
+                size = op_add(g, size, 2 + larger(said->size, said->depth > 0));
+                depth = larger(depth, said->depth + 1);
+            }
     }
     if (size > g->rules.text_length || depth > g->rules.nesting) fault(g);
     /* Copying and comparing go as deep as the sentences do. */

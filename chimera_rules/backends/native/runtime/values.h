@@ -28,7 +28,8 @@ typedef uint64_t U;
 #define LIST(...) list_of(g, (const V[]){__VA_ARGS__}, WORDS((V[]){__VA_ARGS__}))
 #define EACH(item, list) \
     for (V item##_list = (list), item##_at = 0, item; \
-         item##_at < length(item##_list) && (item = items(g, item##_list)[item##_at], 1); item##_at++)
+         item##_at < length(item##_list) && (item = items(g, item##_list)[item##_at], 1); \
+         item##_at++)
 /* Goes through a list whose words are those of one record after another. */
 #define EACH_RECORD(Type, each, list) \
     for (Type *each = RECORD(Type, list), *each##_end = each + length(list) / WORDS(Type); \
@@ -43,8 +44,12 @@ typedef uint64_t U;
 #define UNLIKELY(test) __builtin_expect(!!(test), 0)
 
 /* Values in the order in which they were first added. */
-typedef struct { V keys, table; } Index;
-typedef struct { V key[5], value, work; } Memo;
+typedef struct {
+    V keys, table;
+} Index;
+typedef struct {
+    V key[5], value, work;
+} Memo;
 enum { MEMOS = 1 << 14, MEMO_WORDS = 1 << 20, HEAP_WORDS = (1 << 22) - 1 };
 
 #if defined __AVX512F__
@@ -55,7 +60,10 @@ enum { FORESEEN = 4 };
 enum { FORESEEN = 2 };
 #endif
 enum { FORESEEN_WORDS = 105 };
-typedef struct { U seeds[FORESEEN], words[FORESEEN_WORDS][FORESEEN]; V counters[FORESEEN], count; } Foresight;
+typedef struct {
+    U seeds[FORESEEN], words[FORESEEN_WORDS][FORESEEN];
+    V counters[FORESEEN], count;
+} Foresight;
 
 /* One thread's game. The heap has the state, the program's constants, what the game has made,
  * and at its end what is remembered. */
@@ -68,7 +76,10 @@ typedef struct {
     /* If SEED is just a number, that and the seeds of the games to come. */
     const U *seeds;
     V seeds_left;
-    struct { V pattern, matches, reading, answers; Index whole, asked; } at_hand;
+    struct {
+        V pattern, matches, reading, answers;
+        Index whole, asked;
+    } at_hand;
     Rules rules;
     jmp_buf way_out;
     Foresight foresights[2];
@@ -137,7 +148,10 @@ V filled(Game *g, V count, V value);
 /* Adds words to a list that only `grow` has made, in time that follows their number. */
 V *grow(Game *g, V *list, V count);
 #define PUSH(Type, list, ...) \
-    do { Type pushed = {__VA_ARGS__}; *(Type *)grow(g, &(list), WORDS(Type)) = pushed; } while (0)
+    do { \
+        Type pushed = {__VA_ARGS__}; \
+        *(Type *)grow(g, &(list), WORDS(Type)) = pushed; \
+    } while (0)
 V index_find(Game *g, const Index *index, V key);
 V index_add(Game *g, Index *index, V key);
 /* A stable sort in place. `keys` is passed on to `order`. */

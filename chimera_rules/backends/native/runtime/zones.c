@@ -13,7 +13,8 @@ V op_put(Game *g, V zone, V mask, V cards, V position) {
     if (ZONE(zone)->order == BAG) return 0;
     V there = ORDER(zone), cut = ZONE(zone)->order == PILE ? 0 : length(there);
     if (position != NONE) cut = larger(position - 1, 0);
-    return ORDER(zone) = op_concat(g, op_concat(g, op_head(g, there, cut), cards), op_tail(g, there, cut));
+    return ORDER(zone) =
+               op_concat(g, op_concat(g, op_head(g, there, cut), cards), op_tail(g, there, cut));
 }
 
 V op_take(Game *g, V mask) {
@@ -23,7 +24,8 @@ V op_take(Game *g, V mask) {
         S[zone] = op_bxor(g, S[zone], here);
         mask = op_bxor(g, mask, here);
         V left = new_list(g, length(ORDER(zone))), count = 0;
-        EACH(card, ORDER(zone)) if (has(g, S[zone], card)) items(g, left)[count++] = card;
+        EACH(card, ORDER(zone))
+            if (has(g, S[zone], card)) items(g, left)[count++] = card;
         ORDER(zone) = slice(left, 0, count);
     }
     return less(g, mask, g->rules.pack) ? fault(g) : 0;
@@ -37,12 +39,14 @@ V op_location(Game *g, V card) {
 
 V op_in_use(Game *g, V zones) {
     V found = 0;
-    EACH(zone, zones) if (S[zone]) found = appended(g, found, zone);
+    EACH(zone, zones)
+        if (S[zone]) found = appended(g, found, zone);
     return found;
 }
 
 V op_vacant(Game *g, V zones) {
-    EACH(zone, zones) if (!S[zone]) return zone;
+    EACH(zone, zones)
+        if (!S[zone]) return zone;
     fault(g);
 }
 
@@ -51,7 +55,8 @@ V op_held(Game *g, V zones) {
     EACH(zone, zones) count += op_popcount(g, S[zone]);
     make_room(g, count);
     V found = new_list(g, count), *to = items(g, found);
-    EACH(zone, zones) EACH(card, op_contents(g, zone)) *to++ = card;
+    EACH(zone, zones)
+        EACH(card, op_contents(g, zone)) *to++ = card;
     return found;
 }
 
@@ -69,8 +74,10 @@ V op_joined(Game *g, V sets) {
 
 V op_unsettled(Game *g, V zone, V needed) {
     V cards = ORDER(zone);
-    if (needed != NONE) cards = op_first_few(g, cards, needed < 0 ? length(cards) + needed : needed);
-    EACH(card, cards) if (has(g, S[UNSETTLED], card)) return 1;
+    if (needed != NONE)
+        cards = op_first_few(g, cards, needed < 0 ? length(cards) + needed : needed);
+    EACH(card, cards)
+        if (has(g, S[UNSETTLED], card)) return 1;
     return 0;
 }
 
