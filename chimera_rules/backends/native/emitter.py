@@ -200,10 +200,7 @@ class _Emitter:
                 found, held = value(statement.value), self._values.temporary()
                 return [f"{held} = {found}; S[{value(statement.address)}] = {held};"]
             case ir.If():
-                test = self._values.test(statement.condition)
-                lines = _braced(f"if ({test})", self._block(statement.then))
-                otherwise = [*self._block(statement.otherwise)]
-                return lines + (_braced("else", otherwise) if otherwise else [])
+                return self._if(statement)
             case ir.Do():
                 return [f"{value(statement.value)};"]
             case ir.Fill():
@@ -228,6 +225,24 @@ class _Emitter:
             case ir.Return():
                 return self._return(statement)
         return []
+
+    def _if(self, statement: ir.If) -> list[str]:
+        test, copies = self._values.test(statement.condition), [*map(self._copy, statement.then)]
+        if all(copies) and not statement.otherwise:
+            held, pairs = self._values.temporary(), filter(None, copies)
+            return [f"{held} = {test};", *(f"{a} = either({held}, {b}, {a});" for a, b in pairs)]
+        lines = _braced(f"if ({test})", self._block(statement.then))
+        otherwise = [*self._block(statement.otherwise)]
+        return lines + (_braced("else", otherwise) if otherwise else [])
+
+    def _copy(self, statement: ir.Statement) -> tuple[str, str] | None:
+        """Where it puts what, if it only copies a value that is at hand."""
+        match statement:
+            case ir.Set(var, ir.Var() as found):
+                return variable(var), variable(found)
+            case ir.Store(ir.Const(address), ir.Const(bool(truth))):
+                return f"S[{address:d}]", f"{truth:d}"
+        return None
 
     def _each(self, statement: ir.Each) -> list[str]:
         values, items = self._values, statement.items

@@ -23,8 +23,14 @@ def variable(var: ir.Var) -> str:
     return f"v{var.number}".replace("-", "_")
 
 
-def number(word: int) -> str:
-    return "NONE" if word == NONE else f"({word:d})" if word < 0 else f"{word:d}"
+def number(value: int) -> str:
+    return "NONE" if value == NONE else f"({value:d})" if value < 0 else f"{value:d}"
+
+
+def word(value: int) -> str:
+    """A value. A list reads better by its place and length."""
+    kind, count, start = (value - NONE) >> 54, value >> 32 & 0x3FFFFF, value & 0xFFFFFFFF
+    return f"list_at({start:d}, {count:d})" if count and not kind else number(value)
 
 
 def listed(items: Sequence[str]) -> str:
@@ -63,7 +69,7 @@ class Expressions:
 
     def constant(self, value: Any) -> str:
         try:
-            return number(self._words.value(value))
+            return word(self._words.value(value))
         except Unsupported:
             return "unsure(g)"
 
@@ -88,7 +94,7 @@ class Expressions:
             if expr not in self._tables:
                 moves = runs_of(self._machine.runtime.all_moves(*expr.args))
                 self._tables[expr] = self._words.value(moves)
-            return number(self._tables[expr])
+            return word(self._tables[expr])
         if isinstance(expr, ir.Call):
             return self.call(expr.function, expr.args)
         return self._special(expr) or self._operation(expr)
@@ -128,13 +134,12 @@ class Expressions:
             self._tables[function] = self._words.value([known.get(key) for key in product(*sides)])
         index = "0"
         for arg, side, values in zip(args, sides, function.domain, strict=True):
-            place = f"{self.value(arg)} - {number(side[0] or 0)}"
+            place = self.value(arg)
             if None in values:
                 held = self.temporary()
-                test = f"({held} = {self.value(arg)}) == NONE"
-                place = f"{test} ? {len(side) - 1} : {held} - {number(side[0] or 0)}"
-            index = f"({index}) * {len(side)} + ({place})"
-        return f"op_at(g, {number(self._tables[function])}, {index})"
+                place = f"({held} = {place}) == NONE ? {number((side[-2] or 0) + 1)} : {held}"
+            index = f"({index}) * {len(side)} + (({place}) - {number(side[0] or 0)})"
+        return f"op_at(g, {word(self._tables[function])}, {index})"
 
     def _operation(self, expr: ir.Prim) -> str:
         kinds = OPERATIONS[expr.op].kinds(len(expr.args))
@@ -162,6 +167,10 @@ class Expressions:
                 return f"!{self.test(args[0])}"
             case "if", _:
                 return f"({self.test(args[0])} ? (V){value(args[1])} : {value(args[2])})"
+            case "or", (first, ir.Var() as other):
+                held = self.temporary()
+                chosen = f"either(is_true({held}), {held}, {variable(other)})"
+                return f"({held} = {value(first)}, {chosen})"
             case "and" | "or", _:
                 held, sign = self.temporary(), "!" * (op == "and")
                 return f"({sign}is_true({held} = {value(args[0])}) ? {held} : {value(args[1])})"

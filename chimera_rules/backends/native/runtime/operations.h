@@ -140,6 +140,9 @@ INLINE V op_player(Game *g, V player, V seat) {
     return op_within(g, player, 0, g->rules.players - 1);
 }
 
+/* How the cards lie cannot be foretold, so a choice between values at hand takes no branch. */
+INLINE V either(int test, V a, V b) { return b ^ ((a ^ b) & -(V)test); }
+
 INLINE V op_len(Game *g, V list) { return length(list); }
 INLINE V op_frozen(Game *g, V list) { return list; }
 INLINE V last_of(Game *g, V list) { return op_at(g, list, length(list) - 1); }
