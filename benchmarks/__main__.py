@@ -3,21 +3,37 @@
 import argparse
 import os
 import platform
+from statistics import geometric_mean
 
-from benchmarks import adapters, costs, families, races
+from benchmarks import adapters, costs, families, native, races
+from chimera_rules.engine.inspect import cores
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=31, help="interleaved rounds for each ratio")
     rounds = parser.parse_args().rounds
-    if hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
-    print(f"Python {platform.python_version()}, {platform.machine()}, one core")
+    print(f"Python {platform.python_version()}, {platform.machine()}, {cores()} cores")
 
     def report(what: str, figure: float, unit: str = "times") -> None:
         print(f"{what:<62}{figure:>7.2f} {unit}", flush=True)
 
+    report("native: memory after ten times as many playouts", native.memory_growth())
+    report(
+        f"native: games a second on {cores()} cores, over one", native.more_cores(cores(), rounds)
+    )
+    builds = {"first": "hearts", "cached": "hearts", "another": "euchre", "largest": "red_rains"}
+    for what, seconds in zip(builds.items(), native.build_seconds(*builds.values()), strict=True):
+        report("native: {} build, {}".format(*what), seconds, "s")
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
+    print("The rest is on one core.")
+    ratios = {name: native.race(name, rounds) for name in races.RACES | native.OTHERS}
+    ratios["the first four's geometric mean"] = geometric_mean(map(ratios.get, races.RACES))
+    for name, ratio in ratios.items():
+        report(f"native, over OpenSpiel in C++: {name}", ratio)
+    for name, ratio in native.gains(rounds).items():
+        report(f"native, over Python: {name}", ratio)
     for name in races.RACES:
         report(f"{name}: games a second, over OpenSpiel's", races.race(name, rounds))
     for name in families.GAMES:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.conftest import HAS_COMPILER
 from tests.web.serving import Server
 
 ROOT = Path(__file__).parents[1]
@@ -37,7 +38,7 @@ def wheel(tmp_path_factory):
     return built
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def programs(wheel, tmp_path_factory):
     """The folder of programs in a new environment that has the wheel installed."""
     home = tmp_path_factory.mktemp("venv")
@@ -56,6 +57,7 @@ def test_the_wheel_holds_one_typed_package_with_the_grammar_and_every_ruleset(wh
         held = {name for name in archive.namelist() if ".dist-info/" not in name}
     rulesets = [path.relative_to(ROOT).as_posix() for path in ROOT.glob("rulesets/**/*.rules")]
     wanted = ["py.typed", "grammars/rules.lark", "web/static/index.html", *rulesets]
+    wanted += ["backends/native/runtime/records.h", "backends/native/runtime/heap.c"]
     assert {f"chimera_rules/{name}" for name in wanted} <= held
     assert all(name.startswith("chimera_rules/") for name in held)
 
@@ -77,3 +79,15 @@ def test_the_installed_command_verifies_and_serves_a_new_variant(programs, tmp_p
     with Server("mine.rules", command=[command], cwd=tmp_path) as server:
         assert server.start("mine").step()
         assert "export class" in server.http.get(f"{server.url}static/table.js").text
+
+
+@pytest.mark.skipif(not HAS_COMPILER, reason="There is no C compiler.")
+def test_the_installed_package_builds_and_plays_natively(programs, tmp_path, monkeypatch):
+    def simulated(mode):
+        monkeypatch.setenv("CHIMERA_RULES_NATIVE", mode)
+        command = "simulate whist --games 20 --seed 1 --workers 1 --json".split()
+        return run(programs / "chimera-rules", *command, folder=tmp_path)
+
+    monkeypatch.setenv("CHIMERA_RULES_CACHE", str(tmp_path / "cache"))
+    assert simulated("always") == simulated("never")
+    assert len(list(tmp_path.glob("cache/native/*.so"))) == 1

@@ -39,7 +39,8 @@ def test_the_c_has_only_numbers_and_names_of_its_own(rules):
     assert head in ("", "#define SMALL_PACK\n")
     runtime = "".join(path.read_text("utf-8") for path in RUNTIME.glob("*.h"))
     names = set(re.findall(r"[A-Za-z_]\w*", code)) - set(re.findall(r"\w+", runtime))
-    own = r"([vtrf]|v_|remembered)\d+|caller|saved|switch|case|default|goto|break|memcpy|op_(add|sub|mul)"
+    names -= set("caller saved switch case default goto break memcpy op_add op_sub op_mul".split())
+    own = r"([vtrf]|v_|remembered)\d+"
     assert [name for name in names if not re.fullmatch(own, name)] == []
     assert not re.search(r"""["'#\\]|/\*|//""", code)
 
@@ -75,7 +76,7 @@ def test_a_host_can_forbid_it_altogether(on):
 @pytest.mark.parametrize("flags", [(), ("--native-saves",)])
 def test_a_server_compiles_an_uploaded_save_only_with_the_flag(on, own_cache, flags):
     game = next(x for x in map(small().new_game, range(9)) if len(x.legal_actions()) > 1)
-    players = [{"bot": "search:4"}, {}]
+    players = [{"bot": "search"}, {}]
     with on("c", Server, *flags) as server:
         body = {"save": game.save(), "players": players, "pause": 0}
         table = Match(server.http, good(server.http.post("/saves", json=body)))

@@ -42,6 +42,7 @@ def findings(*files, aided, seed=0, games=GAMES):
     if not verifier.report.ok:
         return {"example"}
     verifier.play(games, seed)
+    verifier.hunt(games, seed)
     found = [verifier.report.failure, *verifier.report.warnings]
     return {f"{each.diagnostic.code} at {each.diagnostic.span}" for each in found if each}
 

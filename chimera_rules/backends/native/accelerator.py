@@ -112,6 +112,8 @@ class Accelerator:
                 self._library = Library(made, path) if path else None
             except (Unsupported, OSError) as obstacle:
                 self.obstacle = obstacle
+            except RecursionError:
+                self.obstacle = Unsupported("The rules are nested too deeply.")
 
     def results(
         self, games: Games[_T], numbers: range, *, cores: int = 1, expected: int = 0
