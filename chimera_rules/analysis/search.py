@@ -6,6 +6,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
+from itertools import takewhile
 from math import ceil, fsum, inf, sqrt
 from random import Random
 
@@ -13,7 +14,7 @@ from attrs import evolve
 
 from chimera_rules.analysis.luck import by_chance
 from chimera_rules.analysis.playouts import Playouts
-from chimera_rules.analysis.utility import utility_of
+from chimera_rules.analysis.utility import Utility, utility_of
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine import inspect
 from chimera_rules.engine.actions.action import Action
@@ -86,29 +87,29 @@ class SearchBot:
                 return make(seed)
             return None
 
-        def state(seed: int) -> State | None:
+        def resample_state(seed: int) -> State | None:
             supposed = resample(seed)
             return inspect.state(supposed) if supposed else None
 
         playouts = Playouts(legal, player, utility, resample, lambda: clock() < 1)
-        halving, ahead = _Halving(legal, seed, self._allowance, clock), 0.0
-        try:
-            for spent in halving.steps(playouts.compare):
-                ahead = (time.perf_counter() - began) / max(spent, _EARLY) * (spent < _LATE)
-                if spent < _LATE and (library := accelerator.library(ahead, wait=False)):
-                    sides = inspect.program(game).sides[: game.rules.players]
-                    measures = sides, utility.together, utility.weight, utility.least_moves
-                    again = _Halving(legal, seed, self._allowance, clock)
-                    question = Question(legal, player, *measures)
-                    with (
-                        suppress(Unsupported),
-                        searching(library, question, redeal, state) as found,
-                    ):
-                        return again.best(found.compare)
-                    break
-            return halving.best(playouts.compare)
-        finally:
-            accelerator.spent += time.perf_counter() - began
+        halving, library = _Halving(legal, seed, self._allowance, clock), None
+        for spent in takewhile(lambda spent: spent < _LATE, halving.steps(playouts.compare)):
+            ahead = (time.perf_counter() - began) / max(spent, _EARLY)
+            if library := accelerator.library(ahead, wait=False):
+                break
+        if library:
+            question = _question(game, legal, utility)
+            with suppress(Unsupported), searching(library, question, redeal, resample_state) as c:
+                return _Halving(legal, seed, self._allowance, clock).best(c.compare)
+        move = halving.best(playouts.compare)
+        accelerator.spent += time.perf_counter() - began
+        return move
+
+
+def _question(game: Game, legal: Sequence[Action], utility: Utility) -> Question:
+    sides = inspect.program(game).sides[: game.rules.players]
+    measures = utility.together, utility.weight, utility.least_moves
+    return Question(legal, game.actor or 0, sides, *measures)
 
 
 class _Halving:

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from chimera_rules.backends.native.accelerator import Accelerator
 from chimera_rules.compiler import options as option_values
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.frontend import Rules, compiling
 from chimera_rules.compiler.lower import lower
 from chimera_rules.engine.machine import Machine, Runtime
+
+if TYPE_CHECKING:
+    from chimera_rules.backends.native.accelerator import Accelerator
 
 # What a compilation reports as it runs. Games are played with none.
 Levels = frozenset[str]
@@ -52,5 +55,8 @@ class Build:
             return self._machines[manual, levels]
 
     def accelerator(self, *, allowed: bool, manual: bool = False) -> Accelerator:
+        # A program that only steps through games does not pay for this import.
+        from chimera_rules.backends.native.accelerator import Accelerator
+
         made = Accelerator(self.machine(manual=manual), allowed=allowed)
         return self._accelerators.setdefault((allowed, manual), made)

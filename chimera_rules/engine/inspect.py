@@ -12,9 +12,10 @@ from operator import and_
 from typing import Any, TypeVar
 
 from chimera_rules import schema
+from chimera_rules.backends.jobs import Allowance, Job, Question, Redeal
 from chimera_rules.backends.native.accelerator import Accelerator
-from chimera_rules.backends.native.library import Job, Translation
-from chimera_rules.backends.native.search import Allowance, Question, Redeal, searching
+from chimera_rules.backends.native.library import Translation
+from chimera_rules.backends.native.search import searching
 from chimera_rules.backends.native.toolchain import NoCompiler, cores
 from chimera_rules.backends.native.words import Unsupported
 from chimera_rules.backends.python.dice import ONE_IN_RARELY, Dice, mixed, only, usual

@@ -30,8 +30,9 @@ def test_the_intervals_cover_the_true_figures():
 
 def mean_of(values):
     mean = Mean()
-    for value in values:
-        mean.add(value)
+    # In uneven parts, as games are added up.
+    for part in filter(None, (values[:1], values[1:4], values[4:])):
+        mean.extend(part)
     return mean
 
 
@@ -108,7 +109,7 @@ def test_a_fault_comes_with_a_save_that_repeats_it():
 
 
 def test_a_game_that_never_ends_is_a_fault(monkeypatch):
-    monkeypatch.setattr("chimera_rules.analysis.matches._LONGEST_GAME", 50)
+    monkeypatch.setattr("chimera_rules.analysis.matches.LONGEST_GAME", 50)
     rules = tiny("action go\nstep play_game:\n  repeat until no:\n    ask 0 to go\n")
     assert "not ended after 50 moves" in simulate(rules, games=1).faults[0].message
 

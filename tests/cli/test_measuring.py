@@ -51,7 +51,8 @@ def test_ctrl_c_prints_the_games_that_have_finished(cli, rules_file, monkeypatch
             return move
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("chimera_rules.analysis.RandomBot.__call__", choose)
+    monkeypatch.setattr("chimera_rules.engine.inspect.Dice.move", choose)
+    monkeypatch.setenv("CHIMERA_RULES_NATIVE", "never")
     run = cli("simulate", rules_file(text(DIE)), *ALONE)
     assert run.status == 0 and f": {finished} game" in run.out and "Interrupted" in run.out
 

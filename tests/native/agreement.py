@@ -4,8 +4,9 @@ from array import array
 from ctypes import c_int64
 
 import chimera_rules as cr
+from chimera_rules.backends.jobs import Job
 from chimera_rules.backends.native import toolchain
-from chimera_rules.backends.native.library import Job, Library, Translation
+from chimera_rules.backends.native.library import Library, Translation
 from chimera_rules.backends.native.words import LEAST_NUMBER, NONE, RAW, portable
 from chimera_rules.backends.python import lazy
 from chimera_rules.backends.python.dice import mixed

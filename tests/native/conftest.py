@@ -2,7 +2,10 @@ import os
 
 import pytest
 
+from tests.cli.conftest import cli, rules_file
 from tests.conftest import HAS_COMPILER
+
+__all__ = ["cli", "rules_file"]
 
 
 @pytest.fixture(autouse=True)

@@ -5,6 +5,7 @@ import os
 import pytest
 
 import chimera_rules as cr
+from chimera_rules.analysis import simulate
 from chimera_rules.backends.native import emitter
 from chimera_rules.backends.native.words import RUNTIME, Unsupported, enum
 from chimera_rules.compiler.ir import program as p
@@ -24,9 +25,27 @@ SEEDS = range(int(os.environ.get("NATIVE_SEEDS", 2 * EFFORT)))
 UNLIKE = ["hyperchimera42", "doppelkopf", "gin_rummy", "hanabi", "red_rains", "texas_holdem"]
 RUNNABLE = [path for path in test_language.PROGRAMS if not test_language.marks(path, "error")]
 # Its variable starts as the lowest of all numbers, which the runtime keeps for none.
-ONLY_IN_PYTHON = {"abs"}
+ONLY_IN_PYTHON = {"growth/abs"}
 # The examples here fix what chance gives, or come near the ends of the numbers.
-PARTLY_IN_PYTHON = {"drawn_once", "impossible", "random", "overflow"}
+PARTLY_IN_PYTHON = {"chance/drawn_once", "chance/impossible", "chance/random", "numbers/overflow"}
+
+
+def name_of(path):
+    return f"{path.parent.name}/{path.stem}"
+
+
+def assert_same_outcomes(on, rules, games):
+    """At random a decision goes on without stopping, which is other code than a hunt's."""
+    ours, theirs = [], []
+    for back_end, found in (("python", ours), ("c", theirs)):
+        on(back_end, simulate, rules, games=games, seed=1, workers=1, on_game=found.append)
+    assert inspect.accelerator(rules).obstacle is None
+    assert ours == theirs
+
+
+@pytest.mark.parametrize("name", GAMES if EVERY_GAME else UNLIKE)
+def test_a_bundled_game_at_random(on, name):
+    assert_same_outcomes(on, load(name), len(SEEDS))
 
 
 @pytest.mark.parametrize("name", GAMES if EVERY_GAME else UNLIKE)
@@ -45,25 +64,25 @@ def test_the_examples_of_a_bundled_game(name):
     assert ends["agreed"] > 20 * ends["left to Python"]
 
 
-@pytest.mark.parametrize(
-    "path", RUNNABLE[:: 1 if EVERY_GAME else 5], ids=lambda path: f"{path.parent.name}/{path.stem}"
-)
+@pytest.mark.parametrize("path", RUNNABLE[:: 1 if EVERY_GAME else 5], ids=name_of)
 def test_a_program_of_the_language_tests(path):
     rules, _ = test_language.load(path, path.read_text(encoding="utf-8"))
-    if path.stem in ONLY_IN_PYTHON:
+    if name_of(path) in ONLY_IN_PYTHON:
         with pytest.raises(Unsupported, match="nearly as low as can be"):
             library_of(inspect.machine(rules))
         return
     ends = shadow_examples(inspect.checked(rules), inspect.given_options(rules))
-    assert bool(ends["left to Python"]) == (path.stem in PARTLY_IN_PYTHON)
+    assert bool(ends["left to Python"]) == (name_of(path) in PARTLY_IN_PYTHON)
     for manual in (False, True)[: 1 + EVERY_GAME]:
         assert_agree(inspect.build(rules).machine(manual=manual), SEEDS[:20], 1_000)
 
 
 @pytest.mark.parametrize("seed", range(4 * EFFORT))
-def test_a_random_program(seed):
-    build = inspect.build(cr.loads(random_game(seed)))
-    assert_agree(build.machine(manual=seed % 4 == 3), range(6), 300)
+def test_a_random_program(on, seed):
+    rules, manual = cr.loads(random_game(seed)), seed % 4 == 3
+    assert_agree(inspect.build(rules).machine(manual=manual), range(6), 300)
+    if not manual:
+        assert_same_outcomes(on, rules, 3)
 
 
 @pytest.mark.parametrize("name", [*hostile.FILES][:: 1 if EVERY_GAME else 23])

@@ -13,7 +13,6 @@ from chimera_rules.analysis import SearchBot, random_playouts
 from chimera_rules.backends.native import cache, toolchain
 from chimera_rules.backends.native.words import RUNTIME
 from chimera_rules.engine import inspect
-from tests.cli.conftest import cli, rules_file  # noqa: F401
 from tests.engine.support import SMALL, python, small
 from tests.native.generator import random_game
 from tests.support import load
@@ -118,10 +117,7 @@ def test_the_oldest_entries_make_room(monkeypatch, own_cache):
 
 @pytest.mark.parametrize("command", ["simulate", "verify"])
 def test_with_no_compiler_a_command_works_and_says_how_to_speed_up(
-    no_compiler,
-    cli,  # noqa: F811
-    rules_file,  # noqa: F811
-    command,
+    no_compiler, cli, rules_file, command
 ):
     more = ["--workers", "1"] if command == "simulate" else ["--hunt", "5"]
     done = cli(command, rules_file(SMALL), "--games", "3", *more)
@@ -130,7 +126,7 @@ def test_with_no_compiler_a_command_works_and_says_how_to_speed_up(
     assert 'pip install ".[native]"' in done.err
 
 
-def test_a_cache_that_cannot_be_made_is_named(on, monkeypatch, tmp_path, cli, rules_file):  # noqa: F811
+def test_a_cache_that_cannot_be_made_is_named(on, monkeypatch, tmp_path, cli, rules_file):
     (tmp_path / "file").touch()
     monkeypatch.setenv("CHIMERA_RULES_CACHE", str(tmp_path / "file"))
     done = on("c", cli, "simulate", rules_file(SMALL), "--games", "3")

@@ -196,9 +196,10 @@ def test_a_long_job_changes_back_end_on_the_way(on, monkeypatch, python_games):
 
 
 SLOW_TO_STOP = """
-import chimera_rules as cr, sys, threading
+import chimera_rules as cr, signal, sys, threading
 from chimera_rules.analysis import random_playouts
 from chimera_rules.engine import inspect
+signal.signal(signal.SIGINT, signal.default_int_handler)
 rules = cr.loads(sys.argv[1])
 assert inspect.accelerator(rules).library()
 threading.Timer(0.2, print, ["playing"], {"flush": True}).start()

@@ -108,8 +108,9 @@ def pinned():
 
 def widens(new, old):
     """Whether a signature only adds optional keyword arguments to an older one."""
-    kept = re.escape(old.removesuffix(")")) + ("" if "*" in old else r"(, )?\*")
-    return re.fullmatch(kept + r"(, \w+=[^,]+)+\)", new) is not None
+    head, tail = re.fullmatch(r"(.*?)((?:, \*\*\w+)?\)?)", old).groups()
+    kept = re.escape(head) + ("" if "*" in head else r"(, )?\*")
+    return re.fullmatch(kept + r"(, \w+=[^,]+)+" + re.escape(tail or ")"), new) is not None
 
 
 @pytest.mark.parametrize(
@@ -117,6 +118,8 @@ def widens(new, old):
     [
         ("f(a, *, b=1, c=False)", "f(a, *, b=1)", True),
         ("f(a, *, b=1)", "f(a)", True),
+        ("f(*, a=1, b=2, **more)", "f(*, a=1, **more)", True),
+        ("f(*, a=1, b=2)", "f(*, a=1, **more)", False),
         ("f(a, *, b=1, c)", "f(a, *, b=1)", False),
         ("f(a, *, b=10, c=2)", "f(a, *, b=1)", False),
         ("f(a, *, c=2)", "f(a, *, b=1)", False),

@@ -1,6 +1,9 @@
 import pytest
 
+from tests.cli.conftest import cli
 from tests.web.serving import Server
+
+__all__ = ["cli"]
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 import asyncio
 import socket
-import subprocess
 import sys
 
 import httpx
@@ -100,12 +99,11 @@ def test_the_page_takes_nothing_from_another_site(server):
     assert server.http.get(f"{server.url}docs").status_code == 404
 
 
-def test_a_server_that_cannot_start_says_why(tmp_path):
+def test_a_server_that_cannot_start_says_why(tmp_path, cli):
     def failure(*arguments):
-        command = [sys.executable, "-m", "chimera_rules", "serve", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=60, cwd=ROOT)
-        assert done.returncode == 1 and "Traceback" not in done.stderr
-        return done.stderr
+        done = cli("serve", *arguments)
+        assert done.status == 1
+        return " ".join(done.err.split())
 
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "Cannot listen" in failure("--port", taken.getsockname()[1])

@@ -13,8 +13,9 @@ from ctypes import c_int64
 from functools import cached_property
 from typing import Protocol, TypeVar
 
+from chimera_rules.backends.jobs import Job
 from chimera_rules.backends.native import toolchain
-from chimera_rules.backends.native.library import Job, Library, Translation
+from chimera_rules.backends.native.library import Library, Translation
 from chimera_rules.backends.native.words import Unsupported
 from chimera_rules.backends.python.machine import Machine
 from chimera_rules.compiler.ir import nodes as ir

@@ -11,12 +11,10 @@ from ctypes import c_double, c_int64, c_void_p
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
-
+from chimera_rules.backends.jobs import Job
 from chimera_rules.backends.native import description, emitter
 from chimera_rules.backends.native.words import Unsupported, Words, enum, portable, record
 from chimera_rules.backends.python.machine import Machine
-from chimera_rules.backends.python.state import State
 
 _P, _V = c_void_p, c_int64
 _SIGNATURES: dict[str, tuple[Any, ...]] = {
@@ -29,23 +27,6 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "close_tree": (None, _P),
     "compare_moves": (_V, _P, _P, _P, _P, _P, c_double, _P),
 }
-
-
-@frozen
-class Job:
-    """Games from a `position` or else from a new deal, of `most` moves at most.
-
-    A row of `scores` has each player's. That of an `outcome` goes on with each scorer's points on
-    each line, a bit for each winner, and the numbers of moves made and of moves offered. Both play
-    at random to the end. A `hunt` plays by habit, with `checks` of the cards, the invariants and
-    the winners. Its row has the effort, and if it is `traced`, a hash of every move.
-    """
-
-    kind: str
-    most: int
-    position: State | None = None
-    checks: bool = True
-    traced: bool = False
 
 
 class Translation:

@@ -5,52 +5,13 @@ from __future__ import annotations
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any
 
-from attrs import define, frozen
-
+from chimera_rules.backends.jobs import Allowance, Question, Redeal
 from chimera_rules.backends.native.description import pointer
 from chimera_rules.backends.native.library import Library, address
 from chimera_rules.backends.native.words import Unsupported, move_record, portable, record
 from chimera_rules.backends.python.state import State
-
-
-class Redeal(NamedTuple):
-    """All that a resample needs where no variable is secret. See engine/resampling/sampler.py.
-
-    Each of the `dealers` is masks, an order and open slots. Each of the `bags` is a slice of the
-    `holders`, the cards that stay themselves, the others, and whether those differ.
-    """
-
-    state: State
-    hidden: int
-    holders: Sequence[int]
-    dealers: Sequence[tuple[Sequence[int], Sequence[int], Sequence[int]]]
-    bags: Sequence[tuple[slice, Sequence[int], Sequence[int], bool]]
-    pointers: Sequence[tuple[int, str]]
-
-
-@frozen
-class Question:
-    """Which of the `moves` is best for the player, by the measures of analysis/utility.py."""
-
-    moves: Sequence[Any]
-    player: int
-    sides: Sequence[int | None]
-    together: bool
-    weight: float
-    least_moves: int
-
-
-@define
-class Allowance:
-    """What a search may still use."""
-
-    playouts: int
-    effort: int
-
-    def __bool__(self) -> bool:
-        return self.playouts > 0 and self.effort > 0
 
 
 class Search:

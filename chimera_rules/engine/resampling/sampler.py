@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from chimera_rules.backends.native.search import Redeal
+from chimera_rules.backends.jobs import Redeal
 from chimera_rules.backends.python.runtime.chance import random_words
 from chimera_rules.backends.python.state import State
 from chimera_rules.compiler.ir import program as p
