@@ -34,7 +34,7 @@ def word(value: int) -> str:
 
 
 def listed(items: Sequence[str]) -> str:
-    return f"list_of(g, (V[]){{{', '.join(items)}}}, {len(items)})" if items else "0"
+    return f"short_list(g, (V[]){{{', '.join(items)}}}, {len(items)})" if items else "0"
 
 
 def _is(expr: ir.Expr, op: str) -> bool:

@@ -211,7 +211,7 @@ INLINE int is_unattended(Game *g) {
 /* A `random_move` of the `card_moves` of a shape that is not rare. */
 INLINE V random_card_move(Game *g, V shape, V mask) {
     V count = op_popcount(g, mask), card = nth_card(g, mask, below(g, count));
-    V values = list_at(g->top + WORDS(Move), 1);
+    V values = LIST(card);
     g->choices += count;
-    return op_head(g, LIST(shape, values, NONE, values, card), WORDS(Move));
+    return LIST(shape, values, NONE, values);
 }

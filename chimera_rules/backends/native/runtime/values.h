@@ -25,7 +25,7 @@ typedef uint64_t U;
 #define S (g->heap)
 #define RECORD(Type, value) ((Type *)items(g, value))
 #define WORDS(...) ((V)(sizeof(__VA_ARGS__) / sizeof(V)))
-#define LIST(...) list_of(g, (const V[]){__VA_ARGS__}, WORDS((V[]){__VA_ARGS__}))
+#define LIST(...) short_list(g, (const V[]){__VA_ARGS__}, WORDS((V[]){__VA_ARGS__}))
 #define EACH(item, list) \
     for (V item##_list = (list), item##_at = 0, item; \
          item##_at < length(item##_list) && (item = items(g, item##_list)[item##_at], 1); \
@@ -112,6 +112,14 @@ INLINE V new_list(Game *g, V count) {
 
 INLINE V list_of(Game *g, const V *values, V count) {
     V list = new_list(g, count), *to = items(g, list);
+    for (V i = 0; i < count; i++) to[i] = values[i];
+    return list;
+}
+
+/* Unrolled, the values go straight to the heap. Copied by way of the stack, they would stall. */
+INLINE V short_list(Game *g, const V *values, V count) {
+    V list = new_list(g, count), *to = items(g, list);
+#pragma GCC unroll 8
     for (V i = 0; i < count; i++) to[i] = values[i];
     return list;
 }
