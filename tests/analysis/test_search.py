@@ -193,12 +193,13 @@ def test_it_leads_by_two_points_a_deal_in_hyperchimera():
 
 
 # Where luck counts for most, it takes more games and playouts to tell.
-LUCKY = {"crazy_eights": (300, 100), "leduc_poker": (300, 30)}
+LUCKY = {"crazy_eights": (300, 100), "leduc_poker": (300, 30), "texas_holdem": (600, 30)}
+NO_RIVALS = {"hanabi", "klondike", "red_rains"}
 
 
 @pytest.mark.parametrize(
     "name",
-    [name for name in GAMES if name != "red_rains"] if EVERY_GAME else ["goofspiel", "euchre"],
+    [name for name in GAMES if name not in NO_RIVALS] if EVERY_GAME else ["goofspiel", "euchre"],
 )
 def test_it_beats_random(name):
     low, high = against_random(name, *LUCKY.get(name, (40, 30)))
