@@ -7,7 +7,7 @@ from collections.abc import Callable
 from random import Random
 
 from chimera_rules.analysis.luck import at_random, by_chance
-from chimera_rules.analysis.search import SearchBot, decision
+from chimera_rules.analysis.search import CasualBot, SearchBot, decision
 from chimera_rules.diagnostics import error
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import CHANCE, Game
@@ -16,6 +16,9 @@ Bot = Callable[[Game], Action | str]
 
 # As long as a person will wait for each of several opponents.
 QUICK_SEARCH = "search:0.4s"
+BOT_NAMES = "random, easy, normal, strong, search, search:200 or search:0.5s"
+# Playouts, and laxity as a share of a usual lead in one deal.
+_CASUAL = {"easy": (9, 0.12), "normal": (30, 0.03)}
 _SEARCH = re.compile(r"search(?::([0-9]{1,9})|:([0-9]{0,9}\.?[0-9]{1,9})s)?")
 
 
@@ -33,9 +36,11 @@ class RandomBot:
 def named_bot(name: str, seed: int | None = None) -> RandomBot | SearchBot:
     if name == "random":
         return RandomBot(seed=seed)
-    found = _SEARCH.fullmatch(name)
+    if name in _CASUAL:
+        return CasualBot(*_CASUAL[name], seed)
+    found = _SEARCH.fullmatch(QUICK_SEARCH if name == "strong" else name)
     if not found:
-        hint = "The bots are random, search, search:200 (playouts) and search:0.5s (seconds)."
+        hint = f"A bot is {BOT_NAMES}. The numbers are playouts and seconds."
         raise error("bad-argument", f"There is no bot '{name[:80]}'.", None, hint)
     playouts, seconds = found.groups()
     return SearchBot(

@@ -13,6 +13,8 @@ from itertools import accumulate, chain
 from attrs import frozen
 
 from chimera_rules.analysis.bots import Bot, named_bot
+from chimera_rules.analysis.interruptions import interruption
+from chimera_rules.analysis.search import SearchBot
 from chimera_rules.diagnostics import IllegalAction, RulesError, error
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Ruleset
@@ -116,12 +118,13 @@ class Match:
         except RulesError as fault:
             return Fault(number, seed, str(fault), None, None)
         moves = choices = 0
+        interruptible, seated = inspect.program(game).any_time, dict(enumerate(bots))
         while (actor := game.actor) is not None:
             if moves == LONGEST_GAME:
                 message = f"The game has not ended after {moves:,} moves."
                 return Fault(number, seed, message, None, game.save())
             moves, choices = moves + 1, choices + len(game.legal_actions())
-            move = bots[actor](game)
+            move = (interruptible and interruption(game, seated)) or bots[actor](game)
             try:
                 game.apply(move)
             except IllegalAction as refusal:
@@ -148,7 +151,7 @@ class Match:
         bot = self.bots[place]
         if isinstance(bot, str):
             return named_bot(bot, derived(self.seed, number, place))
-        return lambda game: bot(game.clone())
+        return bot if type(bot) is SearchBot else lambda game: bot(game.clone())
 
 
 def _names(bots: Sequence[str | Bot]) -> tuple[str, ...]:

@@ -1,52 +1,68 @@
-"""Information-set Monte Carlo tree search, with successive halving of the moves at the root."""
+"""Chooses a move by trying the candidates on deals that fit what the player knows."""
 
 from __future__ import annotations
 
 import time
-from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import takewhile
-from math import ceil, fsum, inf, sqrt
+from math import exp, inf
 from random import Random
+from typing import NamedTuple
 
-from attrs import evolve
-
+from chimera_rules.analysis.halving import Choice, Halving, Prior, Rated
 from chimera_rules.analysis.luck import by_chance
 from chimera_rules.analysis.playouts import Playouts
+from chimera_rules.analysis.policy import shelf
+from chimera_rules.analysis.policy.network import NAT, Policy
+from chimera_rules.analysis.suppositions import Suppositions
 from chimera_rules.analysis.utility import Utility, utility_of
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine import inspect
 from chimera_rules.engine.actions.action import Action
 from chimera_rules.engine.game import CHANCE, Game
-from chimera_rules.engine.inspect import Allowance, Question, State, Unsupported, searching
+from chimera_rules.engine.inspect import Allowance, Question, Unsupported, searching
 
 # The default budget ends at whichever of these comes first.
 _PLAYOUTS = 600
 _EFFORT = 3_000_000
-# So many moves are tried on one deal, where luck is the same for them all.
-_BATCH = 8
-# The share of the budget that may go on one pass through the moves.
-_LONGEST_PASS = 0.5
-# What similar moves have earned counts as this many playouts of a move's own.
-_PRIOR_WEIGHT = 3
-# More numbers than this would get too few playouts each to tell the reckless ones.
-_LONG_RUN = 30
-# A pass may take this share of the playouts so far, and this much effort.
-_GROWTH = 1 / 8
-_EFFORT_A_PASS = 5_000_000
 # Until this share is spent, the rest cannot be foretold. After that, it is too late to begin again.
 _EARLY, _LATE = 0.01, 0.5
 _ENDLESS = 1 << 62
+_FEW = 3
+# A move that the policy likes e times as well is thought this much better.
+_WORTH_A_NAT = 0.03
 
-# Takes the numbers of some moves and the seeds of some deals: see Playouts.compare.
-Compare = Callable[[Sequence[int], Sequence[int], Allowance], list[tuple[float, float]]]
+
+class _Trust(NamedTuple):
+    """A policy's liking counts as so many `playouts`, and so many of its best `moves` are tried."""
+
+    playouts: float
+    moves: int
+    faith: float
+
+
+# In a policy that was learnt on just these rules, and in one that was learnt on others.
+_TRUST, _DISTRUST = _Trust(20, 5, 0.2), _Trust(4, 16, 0)
+# A move out of turn has to look this much better than silence.
+_RETICENCE = 0.25
 
 
 def decision(game: Game) -> Sequence[Action]:
     if game.is_over:
         raise error("bad-argument", "The game is over, so there is no move to choose.")
     return game.legal_actions()
+
+
+def moves_out_of_turn(game: Game, player: int) -> list[Action]:
+    return [move for move in inspect.landmarks(game.actions_for(player)) if move.seat is not None]
+
+
+class Advice(NamedTuple):
+    """`worth` is the lead in points that the move should gain, or None if it was not tried."""
+
+    move: Action
+    worth: float | None
 
 
 class SearchBot:
@@ -71,156 +87,120 @@ class SearchBot:
         legal = decision(game)
         if game.actor == CHANCE:
             return by_chance(legal, self._rng)
-        return legal[0] if len(legal) == 1 else self._search(game, inspect.landmarks(legal))
+        if len(legal) == 1:
+            return legal[0]
+        move = self._pick(self._search(game, game.actor or 0), inspect.landmarks(legal))
+        assert move is not None
+        return move
 
-    def _search(self, game: Game, legal: Sequence[Action]) -> Action:
-        """It begins in Python, and begins again natively as soon as it can."""
-        player, utility, seed = game.actor or 0, utility_of(game.rules), self._rng.getrandbits(64)
-        make, redeal = inspect.resampler(game, player)
-        accelerator, began = inspect.accelerator(game), time.perf_counter()
+    def _pick(self, search: _Search, moves: Sequence[Choice]) -> Choice:
+        return search.best(moves, 2)[0].move
 
-        def clock() -> float:
-            return (time.perf_counter() - began) / self._seconds
+    def advice(self, game: Game, *, count: int = _FEW) -> list[Advice]:
+        """The best few moves, starting with the one that it would make."""
+        if type(count) is not int or count < 1:
+            raise error("bad-argument", "'count' is a whole number, 1 or more.")
+        legal = decision(game)
+        if game.actor == CHANCE or len(legal) == 1:
+            return [Advice(self(game), None)]
+        search = self._search(game, game.actor or 0)
+        rated = search.best(inspect.landmarks(legal), max(2, count))[:count]
+        _, best, points = rated[0]
+        weight = abs(search.utility.weight)
+        return [
+            Advice(move, None if None in (points, own) else ((points or 0) + worth - best) / weight)
+            for move, worth, own in rated
+            if move
+        ]
 
-        def resample(seed: int) -> Game | None:
-            with suppress(RulesError):
-                return make(seed)
+    def out_of_turn(self, game: Game, player: int) -> Action | None:
+        """A move for the player to make now though it is not their turn, if one is worth making."""
+        moves = moves_out_of_turn(game, player)
+        return self._search(game, player).best([None, *moves], 2)[0].move if moves else None
+
+    def _search(self, game: Game, player: int) -> _Search:
+        return _Search(game, player, self._allowance, self._seconds, self._rng.getrandbits(64))
+
+
+class CasualBot(SearchBot):
+    """Picks among the best few moves. One that is worse by `laxity` is e times less likely."""
+
+    def __init__(self, playouts: int, laxity: float, seed: int | None) -> None:
+        super().__init__(playouts=playouts, seed=seed)
+        self._laxity = laxity
+
+    def _pick(self, search: _Search, moves: Sequence[Choice]) -> Choice:
+        rated = search.best(moves, _FEW)[:_FEW]
+        best = max(each.worth for each in rated)
+        odds = [exp((each.worth - best) / self._laxity) for each in rated]
+        return self._rng.choices(rated, odds)[0].move
+
+
+class _Search:
+    def __init__(
+        self, game: Game, player: int, budget: Allowance, seconds: float, seed: int
+    ) -> None:
+        self._game, self._player = game, player
+        self._budget, self._seconds, self._seed = budget, seconds, seed
+        weights, is_exact, _ = shelf.find(game.rules)
+        self._trust = _TRUST if is_exact else _DISTRUST
+        self._policy: Policy | None = shelf.policy_for(game, weights)
+        self.utility: Utility = utility_of(game.rules)
+        if weights and self._policy:
+            self.utility = self.utility.when_learnt(weights.scale)
+        self._began = time.perf_counter()
+        self._deals = Suppositions(game, player, self._policy, self._trust.faith)
+
+    def _clock(self) -> float:
+        return (time.perf_counter() - self._began) / self._seconds
+
+    def logits(self) -> dict[int, int]:
+        """By the moves' ids. They are from a resample, so nothing hidden has a part in them."""
+        policy, guide = self._policy, self._deals.guide
+        with suppress(RulesError):
+            if policy and guide and (supposed := self._deals.any(self._seed)):
+                if known := policy.known(supposed.legal_actions()):
+                    logits = policy.think(inspect.state(supposed), guide.trail, known).logits
+                    return {move.id: logit for move, logit in zip(known, logits, strict=True)}
+        return {}
+
+    def _prior(self, moves: Sequence[Choice]) -> Prior | None:
+        playouts, count, _ = self._trust
+        if moves[0] is None:
+            return Prior({move: -_RETICENCE * bool(move) for move in moves}, _TRUST.playouts)
+        if not (logits := self.logits()):
             return None
+        # A move that it has not learnt deserves a hearing.
+        best, legal = max(logits.values()), [move for move in moves if move]
+        worths = {x: (logits.get(x.id, best) - best) * _WORTH_A_NAT / NAT for x in legal}
+        order = sorted(legal, key=lambda move: (move.id not in logits, -worths[move]))
+        kinds = {move.name: move for move in reversed(order)}
+        new = [move for move in order if move.id not in logits][:count]
+        tried = {*order[:count], *new, *kinds.values()}
+        return Prior({move: worths[move] for move in order if move in tried}, playouts)
 
-        def resample_state(seed: int) -> State | None:
-            supposed = resample(seed)
-            return inspect.state(supposed) if supposed else None
+    def best(self, moves: Sequence[Choice], few: int) -> list[Rated]:
+        """It begins in Python, and begins again natively as soon as it can."""
+        game, utility, deals, prior = self._game, self.utility, self._deals, self._prior(moves)
+        sides = inspect.program(game).sides[: game.rules.players]
+        prices = utility.together, utility.weight, utility.prize, utility.toll, utility.least_moves
+        question = Question(moves, self._player, sides, *prices, deals.guide)
+        playouts = Playouts(
+            question, utility, self._policy, deals.likely, lambda: self._clock() < 1
+        )
 
-        playouts = Playouts(legal, player, utility, resample, lambda: clock() < 1)
-        halving, library = _Halving(legal, seed, self._allowance, clock), None
+        def begun() -> Halving:
+            return Halving(moves, prior, few, self._seed, self._budget, self._clock)
+
+        accelerator, halving, library = inspect.accelerator(game), begun(), None
         for spent in takewhile(lambda spent: spent < _LATE, halving.steps(playouts.compare)):
-            ahead = (time.perf_counter() - began) / max(spent, _EARLY)
+            ahead = (time.perf_counter() - self._began) / max(spent, _EARLY)
             if library := accelerator.library(ahead, wait=False):
                 break
         if library:
-            question = _question(game, legal, utility)
-            with suppress(Unsupported), searching(library, question, redeal, resample_state) as c:
-                return _Halving(legal, seed, self._allowance, clock).best(c.compare)
-        move = halving.best(playouts.compare)
-        accelerator.spent += time.perf_counter() - began
-        return move
-
-
-def _question(game: Game, legal: Sequence[Action], utility: Utility) -> Question:
-    sides = inspect.program(game).sides[: game.rules.players]
-    measures = utility.together, utility.weight, utility.least_moves
-    return Question(legal, game.actor or 0, sides, *measures)
-
-
-class _Halving:
-    """Shares the playouts among the moves, and keeps fewer of those as the budget goes."""
-
-    def __init__(
-        self, legal: Sequence[Action], seed: int, budget: Allowance, clock: Callable[[], float]
-    ) -> None:
-        self._legal = legal
-        self._rng = Random(seed)
-        self._budget = budget
-        self._left = evolve(budget)
-        self._clock = clock
-        self._ratings = _Ratings(legal)
-        self._alive = _varied(_thinned(legal), self._rng)
-        self._steps: Iterator[float] | None = None
-
-    def best(self, compare: Compare) -> Action:
-        for _ in self.steps(compare):
-            pass
-        return self._alive[0]
-
-    def steps(self, compare: Compare) -> Iterator[float]:
-        """Gives the share of the budget spent, before each batch. It can be taken up again."""
-        self._steps = self._steps or self._passes(compare)
-        return self._steps
-
-    def _spent(self) -> float:
-        budget, left = self._budget, self._left
-        used = (budget.playouts - left.playouts) / budget.playouts
-        return max(used, (budget.effort - left.effort) / budget.effort, self._clock())
-
-    def _deals(self) -> int:
-        """A pass takes more deals as the search goes on, but never much of the time."""
-        count, spent = self._budget.playouts - self._left.playouts, self._spent()
-        effort = self._budget.effort - self._left.effort
-        share = min(_GROWTH, 1 / spent - 1, _EFFORT_A_PASS / effort) if effort else 0
-        return max(1, int(count * share / len(self._alive)))
-
-    def _passes(self, compare: Compare) -> Iterator[float]:
-        alive, numbers = self._alive, {move: number for number, move in enumerate(self._legal)}
-        while (before := self._spent()) < 1:
-            batches, deals = ceil(len(alive) / _BATCH), self._deals()
-            for batch in range(batches):
-                yield self._spent()
-                moves, seeds = (
-                    alive[batch::batches],
-                    [self._rng.getrandbits(64) for _ in range(deals)],
-                )
-                found = compare([numbers[move] for move in moves], seeds, self._left)
-                self._ratings.add(dict(zip(moves, found, strict=True)))
-                if self._spent() - before >= _LONGEST_PASS:
-                    break
-            alive.sort(key=self._ratings.estimate, reverse=True)
-            count = min(len(self._legal), self._budget.playouts - self._left.playouts)
-            del alive[max(2, ceil(count ** max(0, 1 - self._spent()))) :]
-
-
-def _thinned(legal: Sequence[Action]) -> list[Action]:
-    """Of a long run of numbers, such as bids, the first few and then ever fewer."""
-    runs: dict[str, list[Action]] = defaultdict(list)
-    for move in legal:
-        if len(move.args) == 1 and type(move.args[0]) is int:
-            runs[move.name].append(move)
-    long = (run for run in runs.values() if len(run) > _LONG_RUN)
-    left_out = {move for run in long for n, move in enumerate(run[:-1]) if n.bit_count() > 1}
-    return [move for move in legal if move not in left_out]
-
-
-def _varied(legal: Sequence[Action], rng: Random) -> list[Action]:
-    """Shuffled, but with a lone `pass` ahead of a hundred bids, so that it is sure to be tried."""
-    kinds = Counter(move.name for move in legal)
-    return sorted(rng.sample(legal, len(legal)), key=lambda move: kinds[move.name])
-
-
-def _features(move: Action) -> list[Hashable]:
-    """What a move may share with others: its action, each argument, and the value it spells."""
-    found: list[Hashable] = [move.name]
-    for place, argument in enumerate(move.args):
-        items = argument if isinstance(argument, tuple) else (argument,)
-        found += [(move.name, place, item) for item in items]
-    return found + [(move.name, str(move.value))] * (move.value is not None)
-
-
-class _Ratings:
-    """How much better each move has done than the others on the same deals."""
-
-    def __init__(self, legal: Sequence[Action]) -> None:
-        features = {move: _features(move) for move in legal}
-        uses = Counter(feature for each in features.values() for feature in each)
-        self._shared = {
-            move: [feature for feature in each if 1 < uses[feature] < len(legal)]
-            for move, each in features.items()
-        }
-        self._totals: dict[Hashable, float] = defaultdict(float)
-        self._counts: dict[Hashable, float] = defaultdict(float)
-
-    def add(self, found: dict[Action, tuple[float, float]]) -> None:
-        """Takes each move's total lead, and the number of deals that it is from."""
-        if not (deals := fsum(count for _, count in found.values())):
-            return
-        # Holding its own in strong company is to a move's credit.
-        company = fsum(self.estimate(move) * count for move, (_, count) in found.items()) / deals
-        for move, (lead, count) in found.items():
-            for key in ((move,), *self._shared[move]):
-                self._totals[key] += lead + company * count
-                self._counts[key] += count
-
-    def estimate(self, move: Action) -> float:
-        totals, counts, shared = self._totals, self._counts, self._shared[move]
-        kin = sum(totals[key] / (counts[key] + _PRIOR_WEIGHT) for key in shared) / sqrt(
-            len(shared) or 1
-        )
-        return (totals[move,] + _PRIOR_WEIGHT * kin) / (counts[move,] + _PRIOR_WEIGHT)
+            with suppress(Unsupported):
+                with searching(library, question, deals.redeal, deals.likely_state) as native:
+                    return begun().best(native.compare)
+        rated = halving.best(playouts.compare)
+        accelerator.spent += time.perf_counter() - self._began
+        return rated

@@ -6,7 +6,7 @@ import random
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache, reduce
-from math import sqrt
+from math import copysign, sqrt
 from operator import add
 from statistics import fmean
 from typing import NamedTuple
@@ -21,12 +21,11 @@ from chimera_rules.engine.inspect import Build
 
 _TRIALS = 12
 _LONGEST_TRIAL = 400
-# Winning is worth this many usual changes in the score.
-_PRIZE = 2.0
 # Where the score changes more often than this, the next change is too near to judge a move by.
 _SHORT_SPELL = 12
 _FAR_ENOUGH = 40
 _ROUNDING = 1e-9
+_SMALL_PRIZE, _TOLL = 0.5, 1 / 2048
 
 Rivals = tuple[tuple[int, ...], ...]
 
@@ -63,6 +62,12 @@ class Utility:
     together: bool = False
     # What a point is worth. It is negative where the lowest score wins.
     weight: float = 1.0
+    # What a win is worth, where a usual lead in one deal is worth 1.
+    prize: float = 2.0
+    # What each move costs, so that a game which leads nowhere is given up.
+    toll: float = 0.0
+    # Whether the score tells who wins.
+    is_for_points: bool = False
     # A playout stops at the first change in the score after this many moves.
     least_moves: int = 0
 
@@ -71,9 +76,19 @@ class Utility:
         sides = inspect.sides(game)
         return self if sides is None else evolve(self, rivals=_rivals(sides))
 
+    def when_learnt(self, scale: float) -> Utility:
+        """For players whose usual lead in a deal is of this many points.
+
+        They look to the end of the deal. Points count for more, as they tell who is ahead.
+        """
+        prize = _SMALL_PRIZE if self.is_for_points else self.prize
+        return evolve(self, weight=copysign(1 / scale, self.weight), prize=prize, toll=_TOLL)
+
     def worth(self, points: Sequence[float], winners: Sequence[int]) -> list[float]:
         """How good it is for each player that these points were gained and these players won."""
-        own = [self.weight * n + _PRIZE * (player in winners) for player, n in enumerate(points)]
+        own = [
+            self.weight * n + self.prize * (player in winners) for player, n in enumerate(points)
+        ]
         return [mean(own)] * len(own) if self.together else leads(own, self.rivals)
 
 
@@ -123,4 +138,10 @@ def _learnt(build: Build) -> Utility:
     size = sqrt(fmean(lead * lead for lead in ahead)) or 1
     brief = fmean(trial.moves / trial.spells for trial in trials) < _SHORT_SPELL
     weight = (-1 if trend < -_ROUNDING * size else 1) / size
-    return evolve(utility, weight=weight, least_moves=_FAR_ENOUGH * brief)
+    for_points = all(_is_won_on_points(trial, weight) for trial in trials)
+    return evolve(utility, weight=weight, is_for_points=for_points, least_moves=_FAR_ENOUGH * brief)
+
+
+def _is_won_on_points(trial: _Trial, weight: float) -> bool:
+    best = max(weight * score for score in trial.scores)
+    return all(weight * trial.scores[player] == best for player in trial.winners)

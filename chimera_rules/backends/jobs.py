@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from attrs import define, frozen
 
+from chimera_rules.backends.plans import Clue, Learnt, Trail
 from chimera_rules.backends.python.state import State
 
 
@@ -43,15 +44,48 @@ class Redeal(NamedTuple):
 
 
 @frozen
+class Guide:
+    """A policy for the playouts. Of so many `tries`, a resample is picked that fits the `clues`.
+
+    At each of the player's decisions, the policy's outlook stands in for a share of the rest of
+    the playout. That share is the `faith`.
+    """
+
+    learnt: Learnt
+    trail: Trail
+    clues: Sequence[Clue]
+    tries: int
+    faith: float
+
+
+@frozen
 class Question:
-    """Which of the `moves` is best for the player, by the measures of analysis/utility.py."""
+    """Which of the `moves` is best for the player, by the measures of analysis/utility.py.
+
+    Out of turn, None stands for making no move.
+    """
 
     moves: Sequence[Any]
     player: int
     sides: Sequence[int | None]
     together: bool
     weight: float
+    prize: float
+    toll: float
     least_moves: int
+    guide: Guide | None = None
+
+    @property
+    def has_trees(self) -> bool:
+        return self.guide is None and self.moves[0] is not None
+
+
+class Sums(NamedTuple):
+    """A move's total lead over those tried with it, on so many deals, and its total of points."""
+
+    lead: float
+    deals: float
+    points: float
 
 
 @define

@@ -19,6 +19,7 @@ from chimera_rules.cli.commands import (
     serve,
     simulate,
     test,
+    train,
     verify,
 )
 from chimera_rules.diagnostics import RulesError
@@ -41,6 +42,7 @@ app.command("test")(test.command)
 app.command("verify")(verify.command)
 app.command("simulate")(simulate.command)
 app.command("compare")(compare.command)
+app.command("train")(train.command)
 app.command("serve")(serve.command)
 app.command("dump")(dump.command)
 

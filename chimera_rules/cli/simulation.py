@@ -5,21 +5,23 @@ from __future__ import annotations
 import csv
 import os
 import tempfile
-import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
 from chimera_rules.analysis import Fault, Outcome, charts
+from chimera_rules.analysis.bots import BOT_NAMES
 from chimera_rules.analysis.matches import Match
 from chimera_rules.analysis.totals import Data
 from chimera_rules.analysis.workers import cluster, local_pool
 from chimera_rules.cli.files import accessing
 from chimera_rules.cli.output import Screen, plain
-from chimera_rules.cli.speed import explain_slowness
+from chimera_rules.cli.progress import progress
+from chimera_rules.cli.speed import explain_slowness, explain_weakness
 from chimera_rules.diagnostics import error
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Ruleset
@@ -31,7 +33,7 @@ Bots = Annotated[
     typer.Option(
         "--bots",
         metavar="BOT,...",
-        help="random, search, search:200 or search:0.5s. The last takes any places left.",
+        help=f"{BOT_NAMES}. The last takes any places left.",
     ),
 ]
 Rotate = Annotated[bool, typer.Option("--rotate", help="Move the bots on a seat each game.")]
@@ -44,9 +46,6 @@ Scheduler = Annotated[
 ]
 Csv = Annotated[Path | None, typer.Option("--csv", metavar="FILE", help="Write a row per game.")]
 Plot = Annotated[Path | None, typer.Option("--plot", metavar="FILE", help="Draw a chart.")]
-
-_QUIET_SECONDS = 2
-_LOG_SECONDS = 30
 
 
 @contextmanager
@@ -71,12 +70,12 @@ def arranged(
         if plot.is_dir() or not os.access(plot.parent, os.W_OK):
             raise error("file", f"Cannot write {plot}.")
     with ExitStack() as stack:
-        executor, count = None, min(workers or inspect.cores(), games)
+        executor, cores = None, min(workers or inspect.cores(), games)
         if scheduler:
-            executor, count = stack.enter_context(cluster(scheduler))
+            executor, cores = stack.enter_context(cluster(scheduler))
         # Native games between random bots need only threads.
-        elif count > 1 and not (native and matches[0].is_random):
-            executor = stack.enter_context(local_pool(count))
+        elif cores > 1 and not (native and matches[0].is_random):
+            executor = stack.enter_context(local_pool(cores))
         listeners = [stack.enter_context(_progress(games))]
         if rows:
             listeners.append(stack.enter_context(_table(rows, variants)))
@@ -84,32 +83,19 @@ def arranged(
             "games": games,
             "bots": names,
             "executor": executor,
-            "workers": count,
+            "workers": cores,
             "on_game": lambda *outcomes: [listener(*outcomes) for listener in listeners],
         }
     explain_slowness(next((x.obstacle for x in accelerators if x.obstacle), None))
+    for rules in variants.values() if not matches[0].is_random else ():
+        explain_weakness(rules)
 
 
 @contextmanager
 def _progress(games: int) -> Iterator[Callable[..., None]]:
-    """One line that is rewritten on a terminal, and otherwise a line now and then."""
-    screen, began, done = Screen(stderr=True), time.monotonic(), 0
-    live = screen.is_terminal and not screen.is_dumb_terminal
-    due = began + (_QUIET_SECONDS if live else _LOG_SECONDS)
-
-    def step(*_: object) -> None:
-        nonlocal done, due
-        done, now = done + 1, time.monotonic()
-        if now >= due:
-            due = now + (0.2 if live else _LOG_SECONDS)
-            minutes, seconds = divmod(round((now - began) / done * (games - done)), 60)
-            line = f"{done:,} of {games:,} games, about {minutes}:{seconds:02} left"
-            print(f"\r{line}\x1b[K" if live else f"{line}\n", end="", file=screen.file, flush=True)
-
-    try:
-        yield step
-    finally:
-        print("\r\x1b[K" * live, end="", file=screen.file, flush=True)
+    numbers = count(1)
+    with progress(lambda done: f"{round(done * games):,} of {games:,} games", quiet=2) as show:
+        yield lambda *_: show(next(numbers) / games)
 
 
 @contextmanager

@@ -513,3 +513,5 @@ class Game:
     # The traits that views show, as modifiers leave them.
     shown_traits: dict[Trait, Routine] = Factory(dict)
     turns_cards: bool = False
+    # The definitions that give a number or a word for a card.
+    measures: list[Routine] = Factory(list)

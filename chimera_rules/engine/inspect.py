@@ -6,14 +6,17 @@ states of its own, as the verifier does, finds the parts for that here too.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import reduce
 from operator import and_
 from typing import Any, TypeVar
 
 from chimera_rules import schema
-from chimera_rules.backends.jobs import Allowance, Job, Question, Redeal
+from chimera_rules.backends import plans
+from chimera_rules.backends.jobs import Allowance, Guide, Job, Question, Redeal, Sums
 from chimera_rules.backends.native.accelerator import Accelerator
+from chimera_rules.backends.native.cache import cache_home, digest
+from chimera_rules.backends.native.learning import Lesson, Pace, Pupil, Results, schooling
 from chimera_rules.backends.native.library import Translation
 from chimera_rules.backends.native.search import searching
 from chimera_rules.backends.native.toolchain import NoCompiler, cores
@@ -40,8 +43,9 @@ from chimera_rules.engine.build import LOGGED, SILENT, TRACED, Build, Levels
 from chimera_rules.engine.game import Game, Ruleset
 from chimera_rules.engine.loader import Loader, Name
 from chimera_rules.engine.machine import Machine, Runtime, made_by
-from chimera_rules.engine.origins import Start
+from chimera_rules.engine.origins import Resampled, Start
 from chimera_rules.engine.positions import Placer
+from chimera_rules.engine.resampling.past import Past
 from chimera_rules.engine.saves.format import describe, save_text
 from chimera_rules.engine.views import view
 from chimera_rules.engine.views.cards import CardDescriber
@@ -69,8 +73,10 @@ __all__ = [
     "Cards",
     "Dice",
     "Formatter",
+    "Guide",
     "Job",
     "Label",
+    "Lesson",
     "Levels",
     "Machine",
     "Memo",
@@ -78,25 +84,33 @@ __all__ = [
     "Names",
     "NoCompiler",
     "Observer",
+    "Pace",
+    "Past",
     "Placer",
+    "Pupil",
     "Question",
     "Record",
     "Recorder",
+    "Redeal",
+    "Results",
     "Run",
     "Runtime",
     "SafeEvaluator",
     "Start",
     "State",
+    "Sums",
     "Tracer",
     "Unsupported",
     "View",
     "Viewer",
     "Viewpoint",
     "by_seat",
+    "cache_home",
     "captions",
     "cards_of",
     "cards_seen",
     "cores",
+    "digest",
     "ends",
     "events",
     "how_many",
@@ -107,11 +121,13 @@ __all__ = [
     "mixed",
     "named_cards",
     "only",
+    "plans",
     "prompt",
     "prompted",
     "python_source",
     "refused",
     "save_text",
+    "schooling",
     "searching",
     "seed_key",
     "thinned",
@@ -268,13 +284,30 @@ def work_done(game: Game) -> int:
     return game._machine.work - int(game._state[p.WORK])
 
 
-def resampler(game: Game, player: int) -> tuple[Callable[[int], Game], Redeal | None]:
-    """What makes resamples from seeds, and what a native search needs to make the same.
+class Resampler:
+    """Makes resamples of one position from seeds.
 
-    One may differ where the rules let hidden cards show through.
+    One may differ where the rules let hidden cards show through. A native search makes the same
+    from `redeal`.
     """
-    sampler = game._sampler(player)
-    return game._resampler(sampler, checked=False), sampler.redeal()
+
+    def __init__(self, game: Game, player: int) -> None:
+        self._sampler = sampler = game._sampler(player)
+        self.make = game._resampler(sampler, checked=False)
+        self.redeal = sampler.redeal()
+        self.past = sampler.belief.past
+
+    def earlier(self, resample: Game, true: State) -> State:
+        """A state from the past, as it would have been in this resample."""
+        assert isinstance(resample._origin, Resampled)
+        state = self._sampler.relabeller.state(true, resample._origin.belief.names)
+        state[LEGAL] = resample._machine.offer(state)
+        return state
+
+
+def public_slots(game: Game) -> Sequence[int]:
+    """For each card, the mask of those that a spectator thinks could be in its place."""
+    return game._belief(Viewpoint(None, game._machine.program)).slots
 
 
 # The decision
@@ -352,6 +385,11 @@ def shape(game: Game, move: Action) -> p.Shape:
 def kinds(moves: Sequence[Action]) -> set[int]:
     """The numbers of their shapes."""
     return {part.shape if isinstance(part, Run) else part._kind for part in unmade(moves)}
+
+
+def numbered(move: Action) -> tuple[int, tuple[Any, ...]]:
+    """The number of its shape, and its true arguments."""
+    return move._kind, move._values
 
 
 def arguments(program: p.Program, move: Action) -> tuple[p.Shape, tuple[Any, ...]]:

@@ -7,6 +7,7 @@ from typing import Any
 
 from attrs import asdict, evolve
 
+from chimera_rules.analysis.interruptions import may_interrupt
 from chimera_rules.diagnostics import Diagnostic, IllegalAction, RulesError, error
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import CHANCE, Game, Ruleset
@@ -80,6 +81,19 @@ class Session:
         """The bot whose move it is."""
         actor = self.game.actor
         return None if actor is None or self.faults else self.setup.player(actor).bot
+
+    @property
+    def listeners(self) -> dict[int, str]:
+        """The bots that would think of moving out of turn, by player."""
+        if self.faults or not inspect.program(self.game).any_time:
+            return {}
+        bots = ((n, self.setup.player(n).bot) for n in range(self.game.rules.players))
+        return {player: bot for player, bot in bots if bot and bot != "random"}
+
+    def interrupters(self) -> dict[int, str]:
+        """The listeners that may move out of turn now."""
+        bots = self.listeners
+        return {player: bots[player] for player in may_interrupt(self.game, bots)}
 
     @property
     def problems(self) -> tuple[Diagnostic, ...]:

@@ -256,10 +256,11 @@ async def apply_action(visit: Visit, move: models.Move) -> Data:
 
 @router.get("/games/{game}/hint", response_model=models.Hint)
 async def read_hint(visit: Visit) -> Data:
-    """The move that the search bot would make, knowing only what the player knows."""
+    """The search bot's best few moves, knowing only what the player knows."""
     with visit.discreetly():
-        move, action = await visit.room.hint(visit.player)
-    return {"move": move, "action": action}
+        move, (moves, learnt) = await visit.room.hint(visit.player)
+    best = [{"action": action, "worth": worth} for action, worth in moves]
+    return {"move": move, "action": moves[0][0], "best": best, "learnt": learnt}
 
 
 @router.post("/games/{game}/undo", status_code=204)

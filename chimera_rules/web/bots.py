@@ -4,13 +4,18 @@ from __future__ import annotations
 
 import asyncio
 import os
+from collections.abc import Callable, Mapping
 from concurrent.futures import BrokenExecutor, Executor
 from contextlib import ExitStack
+from functools import partial
+from typing import TypeVar
 
 from chimera_rules.analysis.workers import local_pool
 from chimera_rules.diagnostics import error
 from chimera_rules.engine.game import Game
-from chimera_rules.table.bots import random_move, searched_move
+from chimera_rules.table.bots import Hint, hint, random_move, searched_interruption, searched_move
+
+_T = TypeVar("_T")
 
 
 class Bots:
@@ -24,12 +29,21 @@ class Bots:
     async def move(self, bot: str, game: Game) -> str:
         if bot == "random" or len(game.legal_actions()) == 1:
             return random_move(game)
+        return await self._think(partial(searched_move, bot, game))
+
+    async def interruption(self, bots: Mapping[int, str], game: Game) -> str | None:
+        return await self._think(partial(searched_interruption, bots, game))
+
+    async def hint(self, game: Game) -> Hint:
+        return await self._think(partial(hint, game))
+
+    async def _think(self, job: Callable[[], _T]) -> _T:
         # A worker may die, as when memory runs short. Fresh ones get one more try.
         for _ in range(2):
             pool = self._pool or self._open.enter_context(local_pool(max(4, os.cpu_count() or 1)))
             self._pool = pool
             try:
-                return await asyncio.wrap_future(pool.submit(searched_move, game))
+                return await asyncio.wrap_future(pool.submit(job))
             except BrokenExecutor:
                 if self._pool is pool:
                     self.close()

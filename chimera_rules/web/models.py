@@ -8,7 +8,7 @@ from typing_extensions import TypeAliasType, TypedDict
 from chimera_rules import schema
 from chimera_rules.table.setup import Means
 
-Bot = Literal["search", "random"]
+Bot = Literal["search", "random", "easy", "normal", "strong"]
 Option = bool | int | str | None
 
 _TABLE = "With `table=true`, how the view is laid out and worded."
@@ -140,9 +140,16 @@ class Offer(schema.Offer):
     """Whether a table makes the only move without asking."""
 
 
+class Advice(_Response):
+    action: str
+    worth: float | None = Field(description="The lead in points that it should gain, if known.")
+
+
 class Hint(_Response):
     move: int = Field(description=_MOVE)
-    action: str
+    action: str = Field(description="The move that the bot would make.")
+    best: list[Advice] = Field(description="That move, and the next best.")
+    learnt: bool = Field(description="Whether the bot has been trained on just these rules.")
 
 
 class Frame(_Response):

@@ -12,6 +12,7 @@ from typing import TypeVar
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine import inspect
 from chimera_rules.engine.game import Game
+from chimera_rules.table.bots import Hint
 from chimera_rules.table.session import Session
 from chimera_rules.table.setup import Setup
 from chimera_rules.web.access import Access
@@ -41,6 +42,8 @@ class Room:
         self._changed = asyncio.Event()
         self._playing: asyncio.Task[None] | None = None
         self._closed: RulesError | None = None
+        # The last position in which the bots had their chance to move out of turn.
+        self._polled: Game | None = None
         self._wake_bots()
 
     async def run(self, work: Callable[[Session], _T]) -> _T:
@@ -97,8 +100,8 @@ class Room:
         if self.access.players[player].browser != browser:
             await self.run(note)
 
-    async def hint(self, player: int) -> tuple[int, str]:
-        """The number of moves made, and the search bot's next. One game takes one worker."""
+    async def hint(self, player: int) -> tuple[int, Hint]:
+        """The number of moves made, and the search bot's advice. One game takes one worker."""
 
         def position(session: Session) -> Game:
             session.check_turn(player)
@@ -106,29 +109,36 @@ class Room:
 
         async with self._hinting:
             game = await self.run(position)
-            return inspect.move_count(game), await self._bots.move("search", game)
+            return inspect.move_count(game), await self._bots.hint(game)
+
+    @property
+    def _needs_bots(self) -> bool:
+        session = self.session
+        return bool(session.bot or (session.listeners and session.game is not self._polled))
 
     def _wake_bots(self) -> None:
-        if self.session.bot and (self._playing is None or self._playing.done()):
+        if self._needs_bots and (self._playing is None or self._playing.done()):
             self._playing = asyncio.create_task(self._play())
 
     async def _play(self) -> None:
-        while self.session.bot:
+        while self._needs_bots:
             await asyncio.sleep(self.access.pause)
             bot, game, copy = await self.run(lambda t: (t.bot, t.game, t.game.clone()))
-            if bot:
-                try:
-                    move = await self._bots.move(bot, copy)
+            self._polled = game
+            try:
+                others = await self.run(Session.interrupters) if self.session.listeners else {}
+                move = await self._bots.interruption(others, copy) if others else None
+                if move := move or (bot and await self._bots.move(bot, copy)):
                     async with self._bots.turns:
                         await self.run(partial(_answer, game, move))
-                except RulesError as failure:
-                    await self.run(partial(_stall, game, failure))
+            except RulesError as failure:
+                await self.run(partial(_stall, game, failure))
 
 
 def _answer(game: Game, move: str, session: Session) -> None:
     """An undo or a change of rules may have come while the bot thought."""
     if session.game is game:
-        session.apply(move)
+        session.apply(inspect.recorded_move(game, move))
 
 
 def _stall(game: Game, failure: RulesError, session: Session) -> None:

@@ -7,6 +7,8 @@ import pytest
 import chimera_rules as cr
 from chimera_rules.analysis import SearchBot
 from chimera_rules.analysis.playouts import Playouts
+from chimera_rules.analysis.policy import shelf
+from chimera_rules.analysis.suppositions import Suppositions
 from chimera_rules.analysis.utility import utility_of
 from chimera_rules.engine import inspect
 from chimera_rules.engine.inspect import Allowance, Question, searching
@@ -27,30 +29,29 @@ step play_game: ask 0 to stay or dive
 """
 
 
-def assert_same_sums(on, game, deals):
+def assert_same_sums(on, game, deals, *, learnt=True):
     library = on("c", inspect.accelerator(game).library)
-    player, utility = game.actor, utility_of(game.rules)
-    legal, (make, redeal) = inspect.landmarks(game.legal_actions()), inspect.resampler(game, player)
-
-    def resample(seed):
-        try:
-            return make(seed)
-        except cr.RulesError:
-            return None
-
-    def state(seed):
-        return inspect.state(found) if (found := resample(seed)) else None
-
+    weights, utility = shelf.find(game.rules).weights, utility_of(game.rules)
+    policy = shelf.policy_for(game, weights) if learnt else None
+    utility = utility.when_learnt(weights.scale) if policy else utility
     sides = inspect.program(game).sides[: game.rules.players]
-    question = Question(legal, player, sides, utility.together, utility.weight, utility.least_moves)
-    python = Playouts(legal, player, utility, resample, lambda: True)
-    tried = [*range(len(legal))][-3:]
-    with searching(library, question, redeal, state) as native:
-        for seeds, most in ((range(deals), 10**6), ([2**64 - 1, 7], 2 * len(tried) - 1)):
-            ours, theirs = Allowance(most, 10**12), Allowance(most, 10**12)
-            assert python.compare(tried, seeds, ours) == native.compare(tried, seeds, theirs)
-            assert ours == theirs
-            assert ours.playouts < most
+    prices = utility.together, utility.weight, utility.prize, utility.toll, utility.least_moves
+    choices = {game.actor: inspect.landmarks(game.legal_actions())}
+    for player in set(range(game.rules.players)) - {game.actor}:
+        if moves := game.actions_for(player):
+            choices[player] = [None, *inspect.landmarks(moves)[:2]]
+            break
+    for player, moves in choices.items():
+        supposed = Suppositions(game, player, policy)
+        question = Question(moves, player, sides, *prices, supposed.guide)
+        python = Playouts(question, utility, policy, supposed.likely, lambda: True)
+        tried = [*range(len(moves))][-3:]
+        with searching(library, question, supposed.redeal, supposed.likely_state) as native:
+            for seeds, most in ((range(deals), 10**6), ([2**64 - 1, 7], 2 * len(tried) - 1)):
+                ours, theirs = Allowance(most, 10**12), Allowance(most, 10**12)
+                assert python.compare(tried, seeds, ours) == native.compare(tried, seeds, theirs)
+                assert ours == theirs
+                assert ours.playouts < most
 
 
 def positions(game, seed, step, count):
@@ -59,10 +60,11 @@ def positions(game, seed, step, count):
 
 
 @pytest.mark.parametrize("name", GAMES if EVERY_GAME else UNLIKE)
-def test_in_a_bundled_game(on, name):
+@pytest.mark.parametrize("learnt", [False, True], ids=["trees", "policy"])
+def test_in_a_bundled_game(on, name, learnt):
     for seed in range(EFFORT):
         for game in positions(load(name).new_game(seed), seed, 7, 3):
-            assert_same_sums(on, game, 8)
+            assert_same_sums(on, game, 1 if learnt else 8, learnt=learnt)
 
 
 def test_under_manual_chance(on):

@@ -29,13 +29,14 @@ def _checksum(path: Path) -> str:
     return sha256(path.read_bytes()).hexdigest()[:32]
 
 
+def cache_home() -> Path:
+    named = os.environ.get("CHIMERA_RULES_CACHE")
+    return Path(named).absolute() if named else user_cache_path("chimera-rules", appauthor=False)
+
+
 class Cache:
     def __init__(self) -> None:
-        named = os.environ.get("CHIMERA_RULES_CACHE")
-        home = (
-            Path(named).absolute() if named else user_cache_path("chimera-rules", appauthor=False)
-        )
-        self.folder = home / "native"
+        self.folder = cache_home() / "native"
 
     def find(self, key: str) -> Path | None:
         for path in self.folder.glob(f"{key}-*"):

@@ -39,7 +39,7 @@ def described(machine: Machine) -> Record:
         players=program.players,
         seats=program.seats,
         manual=program.manual,
-        pack=runtime.matcher.pack,
+        pack=runtime.pack,
         zone_count=program.zone_count,
         zones=[_zone(program, p.FIRST_ZONE + n) for n in range(program.zone_count)],
         piles=[pile.address for pile in runtime.sight.piles],

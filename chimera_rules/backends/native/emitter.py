@@ -28,7 +28,8 @@ def entry_points(program: p.Program) -> list[ir.Function]:
     for pattern in program.patterns:
         named += [key for key in (*pattern.every_key(), pattern.test) if not isinstance(key, tuple)]
     offers = [program.out_of_turn, *(site.offer for site in program.sites)]
-    return [*dict.fromkeys(filter(None, [*map(program.entries.get, named), *offers]))]
+    measures = [function for _, function, changes in program.measures if changes]
+    return [*dict.fromkeys(filter(None, [*map(program.entries.get, named), *offers, *measures]))]
 
 
 def source(machine: Machine, words: Words) -> str:

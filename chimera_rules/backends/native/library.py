@@ -7,13 +7,14 @@ import weakref
 from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
-from ctypes import c_double, c_int64, c_void_p
+from ctypes import c_int64, c_uint64, c_void_p
 from pathlib import Path
 from typing import Any
 
 from chimera_rules.backends.jobs import Job
 from chimera_rules.backends.native import description, emitter
 from chimera_rules.backends.native.words import Unsupported, Words, enum, portable, record
+from chimera_rules.backends.plans import Rows
 from chimera_rules.backends.python.machine import Machine
 
 _P, _V = c_void_p, c_int64
@@ -23,9 +24,13 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "load_words": (_V, _P, _P, _V, _V),
     "heap_of": (ctypes.POINTER(_V), _P),
     "play_games": (_V, _P, _P, _P, _V, _P, _P),
+    "open_mind": (_P, _P, _V, _P),
+    "close_mind": (None, _P),
+    "take_lesson": (None, _P, _P, _P, _P, c_uint64, _P, _P),
+    "improve": (None, _P, _P, _V, _P, _V, _P, _P, _V, _P, _P),
     "open_tree": (_P,),
     "close_tree": (None, _P),
-    "compare_moves": (_V, _P, _P, _P, _P, _P, c_double, _P),
+    "compare_moves": (_V, *[_P] * 8),
 }
 
 
@@ -77,6 +82,16 @@ class Library:
             yield game
         finally:
             self._idle.append(game)
+
+    @contextmanager
+    def mind(self, game: int, plan: int, weights: Rows) -> Iterator[int]:
+        """A policy, whose plan is on the game's heap."""
+        if not (mind := self.code.open_mind(game, plan, weights.address)):
+            raise Unsupported("There is no room for a policy.")
+        try:
+            yield mind
+        finally:
+            self.code.close_mind(mind)
 
     def load(self, game: int, words: Words) -> None:
         if not self.code.load_words(game, address(words.words), words.start, len(words.words)):

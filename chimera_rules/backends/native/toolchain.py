@@ -24,11 +24,12 @@ _FLAGS += ["-march=native"] * (platform.machine().lower() in ("x86_64", "amd64")
 _MATCHER = {"building", "finding", "matching", "readings"}
 # Most of a playout is spent in these. The others gain less from -O2 than it costs to wait for.
 _HOT = {"chance", "foresight", "heap", "lists", "machine", "masks", "moves", "playouts", *_MATCHER}
+_HOT |= {"learning", "network", "senses"}
 _LONG_SOURCE = 200_000
 
 
 class NoCompiler(Unsupported):
-    pass
+    REMEDY = 'Install gcc or clang, or in a clone of chimera-rules: pip install ".[native]"'
 
 
 @frozen

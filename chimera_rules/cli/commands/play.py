@@ -7,12 +7,14 @@ from typing import Annotated
 
 import typer
 
-from chimera_rules.analysis.bots import QUICK_SEARCH, named_bot
+from chimera_rules.analysis.bots import BOT_NAMES, named_bot
 from chimera_rules.cli import options
 from chimera_rules.cli.files import SaveFile
 from chimera_rules.cli.output import Screen
+from chimera_rules.cli.speed import explain_weakness
 from chimera_rules.diagnostics import error
 from chimera_rules.engine import inspect
+from chimera_rules.table.bots import adviser
 from chimera_rules.wording import counted
 
 Humans = Annotated[
@@ -21,7 +23,7 @@ Humans = Annotated[
 ]
 BotName = Annotated[
     str | None,
-    typer.Option("--bot", metavar="BOT", help="search, search:200, search:2s or random."),
+    typer.Option("--bot", metavar="BOT", help=f"{BOT_NAMES}."),
 ]
 Watch = Annotated[bool, typer.Option("--watch", help="Let bots play, with every card shown.")]
 Trace = Annotated[bool, typer.Option("--trace", help="Show each step and rule as it fires.")]
@@ -82,11 +84,11 @@ def command(
     if save and not (file and file.is_at(save)):
         file = SaveFile(save)
     # Searching for every seat would make a watched match take minutes.
-    bot = bot or ("random" if watch else "search")
-    # A budget in seconds would make a seeded game differ from one run to the next.
-    name = QUICK_SEARCH if bot == "search" and seed is None else bot
-    adviser = named_bot(QUICK_SEARCH if seed is None else "search", seed)
-    bots = Bots(named_bot(name, seed), adviser)
+    bot = bot or ("random" if watch else "strong")
+    player = adviser(seed) if bot in ("search", "strong") else named_bot(bot, seed)
+    bots = Bots(player, adviser(seed))
+    if people < players and bot != "random":
+        explain_weakness(started.rules)
     if file:
         file.write(started)
     PlayLoop(

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable
 
 from rich.text import Text
 
+from chimera_rules.analysis import SearchBot, training_advice
 from chimera_rules.cli.output import Screen, plain
 from chimera_rules.cli.terminal import board
 from chimera_rules.cli.terminal.menu import MenuPainter
@@ -27,7 +27,7 @@ _COMMANDS = {
     "table": "Draw the table again.",
     "look NAME": "Show a card, or all of a zone. With no name, show everything.",
     "scores": "Itemise the scores so far.",
-    "hint": "Ask what the search bot would do, knowing only what you know.",
+    "hint": "See the bot's best moves, knowing only what you know.",
     "undo": "Take back the last move that was typed, and all that followed it.",
     "quit": "Leave the game.",
 }
@@ -89,7 +89,7 @@ class Question:
         game: Game,
         table: TableView,
         paint: Painter,
-        adviser: Callable[[Game], Action],
+        adviser: SearchBot,
         people: int,
     ) -> None:
         self._people = people
@@ -171,8 +171,14 @@ class Question:
     def _hint(self) -> Lines:
         if self._game.actor == CHANCE:
             return [Text("This is for the cards or the dice to decide.")]
-        move = self._adviser(self._game)
-        return self._reply(Reply("Try this:", [e for e in self._menu.entries if e.move == move]))
+        paint, entries = self._paint, {entry.move: entry for entry in self._menu.entries}
+        advice = self._adviser.advice(self._game)
+        worths = ["" if worth is None else f"{round(worth, 1) + 0:+.1f}" for _, worth in advice]
+        measure = ", with the points that each should gain on your rivals" * any(worths)
+        lines = paint.wrap(paint(f"The bot's choice, best first{measure}:"))
+        lines += self._list.ranked([entries[move] for move, _ in advice], worths)
+        training = training_advice(self._game.rules)
+        return lines + (paint.wrap(plain(training, "dim")) if training else [])
 
     def _help(self) -> Lines:
         paint, example = self._paint, self._menu.entries[-1].move

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from attrs import Factory, define
 from rich.text import Text
 
+from chimera_rules.analysis import SearchBot, interruptions
 from chimera_rules.cli.files import SaveFile
 from chimera_rules.cli.output import Screen, plain
 from chimera_rules.cli.terminal import board
@@ -33,7 +34,7 @@ _SHORT_STORY = 4
 
 class Bots(NamedTuple):
     player: Callable[[Game], Action]
-    adviser: Callable[[Game], Action]
+    adviser: SearchBot
 
 
 @define
@@ -96,10 +97,13 @@ class PlayLoop:
 
     def _play(self) -> None:
         silence = 0
+        bots = dict.fromkeys(range(len(self._people), self._game.rules.players), self._bots.player)
         if not self._people:
             self._report(draw=True)
         while (actor := (game := self._game).actor) is not None:
-            if self._session.asks_a_person(game):
+            if interrupting := interruptions.interruption(game, bots):
+                move = interrupting
+            elif self._session.asks_a_person(game):
                 try:
                     move, silence = self._ask(self._asked(actor)), 0
                 except Undo:

@@ -49,6 +49,15 @@ class MenuPainter:
                 return [Text.assemble("  ", line) for line in across(columns, _GAP)]
         return [line for cell in self._cells(entries) for line in paint.wrap(cell, "  ")]
 
+    def ranked(self, entries: Sequence[Entry], worths: Sequence[str]) -> Lines:
+        """One to a row, each after its worth."""
+        cells = zip(flush_right([*map(plain, worths)]), self._cells(entries), strict=True)
+        return [
+            line
+            for worth, cell in cells
+            for line in self._paint.wrap(cell, Text.assemble("  ", worth, "  " * bool(worth)))
+        ]
+
     def overview(self) -> Lines:
         """All the moves if that takes few rows, or else a sample of them."""
         paint, entries = self._paint, self._menu.entries

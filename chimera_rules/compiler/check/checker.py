@@ -80,6 +80,8 @@ class _Checker:
         self._declare()
         self._check_bodies()
         meant.check(context)
+        context.finish()
+        context.game.measures = self._definitions.measures()
         for declared in self._linked.of_kind("example"):
             if isinstance(declared, n.Example) and wanted(declared):
                 context.game.examples.append(example(declared, context, self._actions))

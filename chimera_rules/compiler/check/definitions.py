@@ -66,6 +66,16 @@ class Definitions:
                 kinds = tuple(type_ or UNKNOWN for type_ in self._signature(declared))
                 self._instance(declared, kinds, None)
 
+    def measures(self) -> list[t.Routine]:
+        found = (
+            self._made.get((declared, (CARD,)))
+            for declared in self._context.linked.of_kind("define", "table")
+        )
+        results = (
+            (routine, routine.results[0]) for routine in found if routine and routine.results
+        )
+        return [routine for routine, type_ in results if type_.kind == "number" or type_.enum]
+
     def _instance(
         self, declared: n.Declaration, kinds: tuple[Type, ...], use: Span | None
     ) -> t.Routine:

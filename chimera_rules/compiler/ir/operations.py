@@ -257,7 +257,8 @@ _CHANCE = {
     "shuffle(state, zone: address, site)": (
         "Fisher-Yates from the last card down, with one use of chance and a word for each card. "
         "The next STACKED order is then used instead if it has the same cards. Under manual chance "
-        "the cards only become UNSETTLED. It faults if the zone keeps no order."
+        "the cards only become UNSETTLED. It faults if the zone keeps no order. A shuffle of all "
+        "the cards adds 1 to DEALS."
     ),
     "watched(state, zone: address) -> number": "Whether anybody sees any card of the zone.",
 }

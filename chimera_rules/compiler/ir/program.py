@@ -27,6 +27,7 @@ from chimera_rules.wording import title
     DEPTH,
     SEED,
     COUNTER,
+    DEALS,  # how often all the cards have been shuffled together
     UP,  # the cards that are face up
     UNSETTLED,  # under manual chance, shuffled cards whose places nobody has asked about
     OVER,
@@ -36,10 +37,10 @@ from chimera_rules.wording import title
     AT_HAND,  # while an action's rules are tried on some matches, what is known of those
     OBSERVER,
     FIRST_ZONE,
-) = range(17)
+) = range(18)
 SLOTS = tuple(
-    "FRAME SEAT ACTOR LEGAL WORK DEPTH SEED COUNTER UP UNSETTLED OVER RESULT FORCED STACKED "
-    "AT_HAND OBSERVER".split()
+    "FRAME SEAT ACTOR LEGAL WORK DEPTH SEED COUNTER DEALS UP UNSETTLED OVER RESULT FORCED "
+    "STACKED AT_HAND OBSERVER".split()
 )
 
 CHANCE = -1
@@ -182,6 +183,8 @@ class Program:
     out_of_turn: ir.Function | None = None
     # The routines and formulas that the engine calls.
     entries: dict[object, ir.Function] = Factory(dict)
+    # Definitions, each with what lists its value for every card, and whether that can change.
+    measures: list[tuple[t.Routine, ir.Function, bool]] = Factory(list)
     _widths: dict[object, int] = Factory(dict)
     _resume_points: ResumePoints | None = None
 

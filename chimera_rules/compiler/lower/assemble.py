@@ -20,6 +20,7 @@ from chimera_rules.compiler.lower import (
 )
 from chimera_rules.compiler.lower.body import Lowerings, Unit
 from chimera_rules.compiler.lower.fold import Folder
+from chimera_rules.compiler.lower.measures import add_measures
 from chimera_rules.compiler.lower.pack import Pack
 from chimera_rules.compiler.lower.work import charge_work
 from chimera_rules.diagnostics import Diagnostic, RulesError, error
@@ -61,6 +62,7 @@ def lower(
     for routine in extra:
         program.entries[routine] = routines.function(unit, routine)
     unit.finish()
+    add_measures(unit)
     program.steady = combinations.steady(program)
     charge_work(program)
     return program
@@ -126,7 +128,7 @@ def _lay_out_zones(program: p.Program, folder: Folder) -> dict[int, list[t.Desig
     program.initial += [None] * p.FIRST_ZONE
     for slot, value in {p.LEGAL: (), p.OVER: False, p.FORCED: (), p.STACKED: ()}.items():
         program.initial[slot] = value
-    for slot in (p.WORK, p.DEPTH, p.COUNTER, p.UP, p.UNSETTLED):
+    for slot in (p.WORK, p.DEPTH, p.COUNTER, p.DEALS, p.UP, p.UNSETTLED):
         program.initial[slot] = 0
     held: dict[int, list[t.Design]] = {}
     for zone in program.game.zones:

@@ -8,6 +8,7 @@ from attrs import Factory, define, frozen
 
 from chimera_rules.backends.python.state import Cards, State
 from chimera_rules.engine.actions.action import Action
+from chimera_rules.engine.resampling.past import Past
 
 
 @define(eq=False)
@@ -38,3 +39,5 @@ class Belief:
     doubtful: int
     # For each card of the game that was resampled, the card that took its place.
     names: Sequence[int] = ()
+    # It is of the game that was resampled, and so lacks the new names.
+    past: Past = Factory(Past)

@@ -18,6 +18,7 @@ from chimera_rules.engine.resampling.belief import Belief, Run
 from chimera_rules.engine.resampling.budget import Budget
 from chimera_rules.engine.resampling.counterfactuals import Counterfactuals
 from chimera_rules.engine.resampling.inference import infer
+from chimera_rules.engine.resampling.past import Moment, Past
 from chimera_rules.engine.resampling.relabel import Relabeller
 from chimera_rules.engine.resampling.slots import Slots
 from chimera_rules.engine.views.events import Record, cards_seen, events
@@ -43,13 +44,15 @@ class Knowledge(Recorder):
         self._secrets: list[Run] = []
         self._rolls: Run | None = None
         self._doubtful = 0
+        self._past = Past()
         self._state: State = []
         self._moving = 0
-        # Of the run in progress: the audience of each card that its move names, and what it has
-        # drawn at random.
+        # Of the run in progress: the audience of each card that its move names, what it has
+        # drawn at random, and the cards that it has mixed with others unseen.
         self._run: Run | None = None
         self._named: dict[int, int] = {}
         self._draws: list[Any] = []
+        self._mixed = 0
         # A move's consequences wait until it is known whether the player saw the move.
         self._consequences: list[Callable[[], None]] = []
         self._counterfactuals: Counterfactuals | None = None
@@ -79,22 +82,23 @@ class Knowledge(Recorder):
     def _belief(self, slots: Slots, secrets: Sequence[Run], doubtful: int) -> Belief:
         viewer = self._pov.viewer
         player = viewer if isinstance(viewer, int) else None
-        return Belief(player, tuple(slots.masks), tuple(secrets), doubtful)
+        return Belief(player, tuple(slots.masks), tuple(secrets), doubtful, past=self._past)
 
     def adopt(self, belief: Belief, public: Callable[[], Sequence[int]]) -> None:
         """Any other player than the belief's starts from what a spectator knew."""
         self._doubtful = belief.doubtful
         if belief.player == self._pov.viewer:
             self._slots.masks, self._secrets = list(belief.slots), list(belief.secrets)
+            self._past = belief.past.renamed(belief.names, self._relabeller)
             return
-        self._slots.masks = list(public())
+        self._slots.masks, self._past = list(public()), belief.past.public()
         self._look(self._state)
 
     def restart(self, state: State) -> None:
         """With no history, a hidden card could be any other of the same owner."""
         super().restart(state)
         self._state, self._slots = state, self._all_known()
-        self._run, self._secrets, self._consequences = None, [], []
+        self._run, self._secrets, self._consequences, self._past = None, [], [], Past()
         cards, hidden = (
             self._program.cards,
             cards_of(self._sight.unseen(state, self._pov.among)),
@@ -109,7 +113,7 @@ class Knowledge(Recorder):
     def acting(self, state: State, move: Action) -> None:
         self._spend(len(state) >> 6)
         self._run = Run(state.copy(), move)
-        self._draws, self._to_come = [], self._to_come - 1
+        self._draws, self._mixed, self._to_come = [], 0, self._to_come - 1
         super().acting(state, move)
         self._named = self._open
 
@@ -129,12 +133,31 @@ class Knowledge(Recorder):
         self._look(state)
         if run:
             self._note_marks(run.before, state)
+            self._past = self._past_after(run, state)
         self._consequences, self._counterfactuals = [], None
         self._rolls = self._rolled(run) if run and run.move and self._is_roll(run) else None
         if (run := self._rolls or run) and run.addresses:
             self._keep(run, state)
         if self._secrets:
             self._forget(partial(self._sees, state))
+
+    def _past_after(self, run: Run, state: State) -> Past:
+        past, move = self._past, run.move
+        if move is None or state[p.DEALS] != run.before[p.DEALS]:
+            return Past()
+        seat, player = made_by(run.before, move)
+        if seat is not None:
+            action = self._program.shapes[move._kind].action
+            saw = not (action and action.secret) and all(map(self._pov.among, self._named.values()))
+            moment = Moment(past.moves, seat, move._kind, move._values if saw else None)
+            theirs = saw and player != self._pov.viewer and move._mover is None
+            if theirs and not self._secrets and self._to_come < _RECENT:
+                before, eyes = run.before.copy(), 1 << seat | 1 << player
+                before[p.OBSERVER], before[p.LEGAL] = None, ()
+                unseen = self._sight.unseen(before, lambda audience: bool(audience & eyes))
+                moment = moment._replace(before=before, seen=self._runtime.pack & ~unseen)
+            past = past.then(moment._replace(before=moment.before if moment.seen else None))
+        return past.mixing(-1 if run.addresses else self._mixed)
 
     def _is_roll(self, run: Run) -> bool:
         return run.before[p.ACTOR] == p.CHANCE and not pile_asked_for(run.before, self._machine)
@@ -221,10 +244,14 @@ class Knowledge(Recorder):
         state, later = self._state, self._consequences.append
         if kind == "shuffle":
             self._spend(state[data[0]].bit_count())
+            self._mixed |= state[data[0]]
             later(partial(self._slots.mix, cards_of(state[data[0]])))
         elif kind == "move" and data[1] is not None:
             pool = self._runtime.mask(data[0]) | (state[data[1]] & ~self._moving)
             later(partial(self._moved, self.records[-1], pool, self._were_up))
+            if not all(map(self._pov.among, cards.values())):
+                for zone, held in ((data[1], pool), (data[2], state[data[2]])):
+                    self._mixed |= 0 if self._program.is_ordered(zone) else held
         elif kind != "move":
             in_place = kind == "turn" or data[2] is None or data[2].kind == "show place"
             shown = self._runtime.mask(data[0])

@@ -6,6 +6,8 @@ from functools import cached_property
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from chimera_rules.backends.jobs import Redeal
 from chimera_rules.backends.python.runtime.chance import random_words
 from chimera_rules.backends.python.state import State
@@ -43,11 +45,11 @@ class Sampler:
         self._machine = machine
         self._state = state
         self.pov = pov
-        self._belief = belief
+        self.belief = belief
         self._slots = belief.slots
-        self._relabeller = Relabeller(machine)
+        self.relabeller = Relabeller(machine)
         self._hidden = SafeEvaluator(machine.runtime.sight).unseen(state, pov.among)
-        self._work_a_deal = self._relabeller.work(state) + 4 * self._hidden.bit_count()
+        self._work_a_deal = self.relabeller.work(state) + 4 * self._hidden.bit_count()
         # The true card in each hidden slot, and what could be there instead.
         self._holders: list[int] = []
         self._masks: list[int] = []
@@ -62,10 +64,10 @@ class Sampler:
 
     def redeal(self) -> Redeal | None:
         """What a native search needs to make its own unchecked samples, if it can."""
-        if self._belief.secrets:
+        if self.belief.secrets:
             return None
         cards = self._hidden, self._holders, self._dealers, self._bags
-        return Redeal(self._state, *cards, self._relabeller.pointers)
+        return Redeal(self._state, *cards, self.relabeller.pointers)
 
     def _add_zone(self, zone: int) -> None:
         program, runtime = self._machine.program, self._machine.runtime
@@ -76,6 +78,7 @@ class Sampler:
             known.sort()
             backs = _paired(known, sorted(backs))
             self._add_bag(cards, known)
+            cards = _in_own_slots(cards, known)
         self._holders += cards
         self._known += known
         for slot, back in zip(known, backs, strict=True):
@@ -83,7 +86,7 @@ class Sampler:
             self._loose.append(slot if slot & back == slot and slot.bit_count() == 1 else back)
 
     def _add_bag(self, cards: list[int], known: list[int]) -> None:
-        marks = self._relabeller.marks(self._state, cards)
+        marks = self.relabeller.marks(self._state, cards)
         if len(set(marks.values())) > 1:
             others = sorted(
                 (card for card in cards if 1 << card not in known), key=marks.__getitem__
@@ -161,13 +164,18 @@ class Sampler:
                 ]
             for holder, card in (*zip(same, same, strict=True), *zip(others, new, strict=False)):
                 names[holder] = card
-        state = self._relabeller.state(self._state, names)
-        machine, secrets = self._machine, self._belief.secrets
-        secrets = redraw(secrets, names, state, dice, self._relabeller, machine, self.pov, budget)
+        state = self.relabeller.state(self._state, names)
+        machine, secrets = self._machine, self.belief.secrets
+        secrets = redraw(secrets, names, state, dice, self.relabeller, machine, self.pov, budget)
         state[p.LEGAL] = budget.pay(machine.offer, state)
-        return state, Belief(
-            self._belief.player, tuple(slots), secrets, self._belief.doubtful, names
-        )
+        return state, evolve(self.belief, slots=tuple(slots), secrets=secrets, names=names)
+
+
+def _in_own_slots(cards: list[int], slots: list[int]) -> list[int]:
+    """The cards of a bag, in an order that lets each known one keep its name."""
+    own = {slots.index(1 << card): card for card in cards if 1 << card in slots}
+    others = (card for card in cards if card not in own.values())
+    return [own[place] if place in own else next(others) for place in range(len(slots))]
 
 
 def _paired(slots: list[int], backs: list[int]) -> list[int]:

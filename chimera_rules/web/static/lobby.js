@@ -7,7 +7,9 @@ import { keepGame, myGames, recall } from "./memory.js";
 const KINDS = [
   ["here", "A person at this screen"],
   ["guest", "A person with a link"],
-  ["search", "A bot that thinks"],
+  ["easy", "An easy bot"],
+  ["normal", "A normal bot"],
+  ["strong", "A strong bot"],
   ["random", "A bot that plays at random"],
 ];
 const LONGEST_MENU = 20;
@@ -135,7 +137,7 @@ class Lobby {
   }
 
   place(player) {
-    const place = (this.places[player] ??= { kind: player ? "search" : "here", name: "" });
+    const place = (this.places[player] ??= { kind: player ? "strong" : "here", name: "" });
     const kind = select(KINDS, place.kind, (chosen) => (place.kind = chosen), {
       "aria-label": `Player ${player}`,
       "data-key": `player ${player}`,
@@ -184,7 +186,7 @@ class Lobby {
   async create() {
     const { save, ruleset, options, overlays } = this;
     const places = this.places.slice(0, save ? save.players : this.details.players);
-    const isBot = (place) => place.kind === "search" || place.kind === "random";
+    const isBot = (place) => place.kind !== "here" && place.kind !== "guest";
     const players = places.map((place) => ({ name: place.name.trim() || null, bot: isBot(place) ? place.kind : null }));
     const seating = { players, pause: places.every(isBot) ? WATCHING_PAUSE * recall("pace", 1) : 0 };
     const { id, token, tokens } = save

@@ -3,7 +3,7 @@
 import { Alerts } from "./alerts.js";
 import { drawBoard } from "./board.js";
 import { drawControls } from "./controls.js";
-import { button, fill, h, keepingFocus, problemList, select } from "./dom.js";
+import { button, fill, h, keepingFocus, problemList, select, suited } from "./dom.js";
 import { recall, remember } from "./memory.js";
 import { drawLog, drawTrace, latestMoves, line, scoreSheet } from "./panels.js";
 
@@ -149,6 +149,21 @@ export class Screen {
 
   showTrace(moves) {
     if (this.table) drawTrace(this.trace, moves);
+  }
+
+  advise(best, learnt) {
+    const label = (text) => this.choice.actions.find((action) => action.text === text)?.label ?? text;
+    const signed = new Intl.NumberFormat("en", { signDisplay: "exceptZero", minimumFractionDigits: 1, maximumFractionDigits: 1 });
+    const moves = best.map(({ action, worth }, place) => [
+      ["", ", or else ", ", or "][Math.min(place, 2)],
+      h(place ? "span" : "strong", {}, suited(label(action))),
+      worth !== null && ` (${signed.format(worth)})`,
+    ]);
+    const notes = [
+      best.some(({ worth }) => worth !== null) && " Each number is the points that you should gain on your rivals.",
+      !learnt && " The bot has not learnt these rules: “chimera-rules train” makes it stronger.",
+    ];
+    this.say("The bot suggests: ", moves, ".", notes);
   }
 
   say(...words) {

@@ -2,7 +2,7 @@
 
 import { call, explain, Refusal, Unreachable } from "./api.js";
 import { Choice } from "./choice.js";
-import { h, suited } from "./dom.js";
+import { h } from "./dom.js";
 import { keepGame, myGames } from "./memory.js";
 import { Table } from "./table.js";
 import { Screen } from "./screen.js";
@@ -250,12 +250,12 @@ export class Session {
 
   async hint() {
     this.screen.say("Thinking…");
-    const { move, action } = await this.get("/hint", this.own);
+    const { move, action, best, learnt } = await this.get("/hint", this.own);
     const { choice } = this.screen;
     if (choice?.move !== move) return;
     choice.suggest(action);
     this.screen.focusHint();
-    this.screen.say("The bot suggests: ", suited(choice.hint?.label ?? action));
+    this.screen.advise(best, learnt);
   }
 
   async undo() {

@@ -70,6 +70,7 @@ V op_shuffle(Game *g, V zone) {
     V count = length(ORDER(zone)), step;
     if (ZONE(zone)->order == BAG) fault(g);
     charge(g, count >> 1);
+    S[DEALS] += op_eq(g, S[zone], g->rules.pack);
     if (g->rules.manual) return S[UNSETTLED] = op_bor(g, S[UNSETTLED], S[zone]);
     V *cards = items(g, ORDER(zone) = list_of(g, items(g, ORDER(zone)), count));
     const U *words = next_words(g, count, &step);

@@ -113,7 +113,8 @@ V op_best_height(Game *g, V pattern, V mask);
 V op_best_split(Game *g, V pattern, V cards, V worths);
 
 /* resampling.c */
-int resample(Game *g, const Redeal *redeal, U seed);
+V resample(Game *g, const Redeal *redeal, U seed);
+void relabel(Game *g, const Redeal *redeal, V state, V names);
 
 #define ARITHMETIC(name) \
     INLINE V op_##name(Game *g, V a, V b) { \
@@ -197,6 +198,15 @@ INLINE V op_card_moves(Game *g, V shape, V mask) {
 INLINE V op_kind(Game *g, V move) { return RECORD(Move, move)->shape; }
 INLINE V op_values(Game *g, V move) { return RECORD(Move, move)->values; }
 INLINE V op_mover(Game *g, V move) { return RECORD(Move, move)->mover; }
+
+/* Of a long run of numbers, just the first few, ever fewer, and the last. */
+INLINE V next_landmark(const Run *run, V place) {
+    enum { SHORT_RUN = 30 };
+    if (run->form != OF_MANY_NUMBERS || run->count <= SHORT_RUN || !place) return place + 1;
+    return place == run->count - 1        ? run->count
+           : place > (run->count - 1) / 2 ? run->count - 1
+                                          : 2 * place;
+}
 
 /* The players' own luck, as in backends/python/dice.py. It is no part of the game. */
 INLINE U roll(Game *g) { return mixed(g->luck += 0x9e3779b97f4a7c15); }

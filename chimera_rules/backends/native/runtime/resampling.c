@@ -96,36 +96,39 @@ static V renamed_frame(Game *g, V frame, V names) {
     return found;
 }
 
-static void relabel(Game *g, const Redeal *redeal, V names) {
+/* Takes up the state, now or earlier, with new names for the hidden cards. */
+void relabel(Game *g, const Redeal *redeal, V state, V names) {
+    memcpy(S, items(g, state), (size_t)length(state) * sizeof(V));
     for (V zone = FIRST_ZONE; zone < FIRST_ZONE + g->rules.zone_count; zone++) {
         if (!op_band(g, S[zone], redeal->hidden)) continue;
         S[zone] = renamed(g, S[zone], MASK, names);
         ORDER(zone) = renamed(g, ORDER(zone), MANY, names);
     }
+    S[UP] = renamed(g, S[UP], MASK, names);
     S[UNSETTLED] = renamed(g, S[UNSETTLED], MASK, names);
     EACH(base, g->rules.carried)
-        EACH(name, names) S[base + name] = op_at(g, redeal->state, base + name_at);
+        EACH(name, names) S[base + name] = op_at(g, state, base + name_at);
     EACH(each, redeal->pointers) {
         const Pointer *pointer = RECORD(Pointer, each);
         S[pointer->address] = renamed(g, S[pointer->address], pointer->cards, names);
     }
     S[FRAME] = renamed_frame(g, S[FRAME], names);
+    S[LEGAL] = offer(g);
 }
 
-/* Makes the state a resample. It is false if no deal fits. */
-int resample(Game *g, const Redeal *redeal, U seed) {
+/* Makes the state a resample. It gives the new names, or none if no deal fits. */
+V resample(Game *g, const Redeal *redeal, U seed) {
     restore(g, redeal->state);
     Dice dice = {seed_key(g, seed, "resample"), 0};
     V dealt = NONE, names = new_list(g, CARD_COUNT);
     EACH(dealer, redeal->dealers)
         if (dealt == NONE) dealt = deal(g, RECORD(Dealer, dealer), redeal->hidden, &dice);
-    if (dealt == NONE) return 0;
+    if (dealt == NONE) return NONE;
     for (V card = 0; card < CARD_COUNT; card++) items(g, names)[card] = card;
     EACH(holder, redeal->holders) items(g, names)[holder] = op_at(g, dealt, holder_at);
     EACH(bag, redeal->bags) fill_bag(g, RECORD(Bag, bag), dealt, items(g, names), &dice);
-    relabel(g, redeal, names);
-    S[LEGAL] = offer(g);
+    relabel(g, redeal, redeal->state, names);
     S[SEED] = seed_key(g, seed, "future");
     S[COUNTER] = 0;
-    return 1;
+    return names;
 }

@@ -2,17 +2,16 @@
  * same order, so that both choose the same move. */
 #include <stdlib.h>
 
-#include "operations.h"
+#include "policy.h"
 
-enum {
-    CHANCE = -1,
-    LONGEST = 600,
-    EFFORT_A_MOVE = 10,
-    MOST_NODES = 500000,
-    SHORT_RUN = 30,
-    SEATS = 64
-};
-static const double PRIZE = 2.0;
+enum { EFFORT_A_MOVE = 10, EFFORT_A_THOUGHT = 100, EFFORT_AN_OPTION = 10 };
+enum { MOST_NODES = 500000, SEATS = 64 };
+/* A playout ends when the rest of it would count for less than this. */
+static const double LEAST_REST = 0.2;
+/* What a point, a win and a move are worth, and the faith of backends/jobs.py. */
+typedef struct {
+    double weight, prize, toll, faith;
+} Prices;
 
 /* A node is known by the hash of the way to it. Only a player's own moves need an entry. */
 typedef struct {
@@ -58,14 +57,6 @@ static void make_space(Game *g, Tree *tree) {
         if (tree->nodes[i].key) *entry(&wider, tree->nodes[i].key) = tree->nodes[i];
     free(tree->nodes);
     *tree = wider;
-}
-
-/* Of a long run of numbers, just the first few, ever fewer, and the last. */
-static V next_landmark(const Run *run, V place) {
-    if (run->form != OF_MANY_NUMBERS || run->count <= SHORT_RUN || !place) return place + 1;
-    return place == run->count - 1        ? run->count
-           : place > (run->count - 1) / 2 ? run->count - 1
-                                          : 2 * place;
 }
 
 /* A move not yet tried, or else the one with the highest upper confidence bound. */
@@ -125,25 +116,57 @@ static void find_rivals(Game *g, V sides, V *rivals) {
     }
 }
 
-static double mean_of(const double *values, V players) {
-    double sum = 0;
-    for (U left = (U)players; left; left &= left - 1) sum += values[__builtin_ctzll(left)];
-    return players ? sum / __builtin_popcountll((U)players) : 0;
+/* All that stays the same through a search. There is a `mind` or a `tree`, or neither. */
+typedef struct {
+    const Question *question;
+    const Prices *prices;
+    Mind *mind;
+    Tree *tree;
+    V *effort;
+} Search;
+/* What a playout is worth to the player, and how much of that is points. */
+typedef struct {
+    double worth, points;
+} Result;
+
+static V next_move(Game *g, const Search *search) {
+    if (!search->mind) return random_move(g, S[LEGAL]);
+    V move = policy_move(g, search->mind), count = search->mind->count;
+    if (count > 1) *search->effort -= EFFORT_A_THOUGHT + EFFORT_AN_OPTION * count;
+    return move;
 }
 
-/* Plays on from the first move to the horizon, and gives its worth to the player. */
-static double play_on(Game *g, Tree *tree, const Question *question, double weight, V move,
-                      V *effort) {
-    V players = g->rules.players, start[SEATS], mark[SEATS], rivals[SEATS], steps = 0, in_tree = 1;
+static double lead_of(Game *g, const Search *search, const double *own, const V *rivals, V player) {
+    if (search->question->together) return mean_of(own, ((V)1 << g->rules.players) - 1);
+    return own[player] - mean_of(own, rivals[player]);
+}
+
+/* What the game has been worth to each player since these scores, if those with a bit have won. */
+static void find_worths(Game *g, const Search *search, const V *start, V won, double *own) {
+    EACH(address, g->rules.totals)
+        own[address_at] = search->prices->weight * (double)op_sub(g, S[address], start[address_at]) +
+                          search->prices->prize * (won >> address_at & 1);
+}
+
+/* Plays on from the first move, if there is one, to the horizon. */
+static Result play_on(Game *g, const Search *search, V move) {
+    const Question *question = search->question;
+    Tree *tree = search->tree;
+    V players = g->rules.players, start[SEATS], mark[SEATS], rivals[SEATS], steps = 0;
+    V in_tree = tree != NULL, deals = S[DEALS], count = 0;
     U nodes[SEATS];
     Step path[LONGEST];
+    Result found = {0, 0};
+    double own[SEATS], rest = 1, faith = search->prices->faith, toll = search->prices->toll;
     EACH(address, g->rules.totals)
         start[address_at] = mark[address_at] = S[address], nodes[address_at] = (U)address_at;
     find_rivals(g, question->sides, rivals);
-    for (V count = 0;; count++) {
+    if (search->mind) take_up(g, search->mind, question->trail);
+    for (move = move ? move : next_move(g, search);; count++) {
         V actor = S[ACTOR], scored = 0;
+        if (search->mind) hear(g, search->mind, move);
         advance(g, move);
-        *effort -= EFFORT_A_MOVE + g->rules.work - S[WORK] + listed(g, S[LEGAL]);
+        *search->effort -= EFFORT_A_MOVE + g->rules.work - S[WORK] + listed(g, S[LEGAL]);
         if (in_tree && actor != CHANCE) {
             U key = key_of(g, move);
             make_space(g, tree);
@@ -159,34 +182,37 @@ static double play_on(Game *g, Tree *tree, const Question *question, double weig
                                     : child(child(nodes[player], (U)actor),
                                             saw >> player & 1 ? key : (U)op_kind(g, move));
         }
-        EACH(address, g->rules.totals) {
+        EACH(address, search->mind ? 0 : g->rules.totals) {
             if (count < question->least_moves) mark[address_at] = S[address];
             scored |= mark[address_at] != S[address];
         }
-        if (!S[LEGAL] || scored || count == LONGEST - 1) break;
+        if (!S[LEGAL] || scored || (search->mind && S[DEALS] != deals) || count == LONGEST - 1) break;
         collect_garbage(g);
-        move = in_tree && S[ACTOR] != CHANCE ? selected(g, tree, nodes[S[ACTOR]])
-                                             : random_move(g, S[LEGAL]);
+        move = in_tree && S[ACTOR] != CHANCE ? selected(g, tree, nodes[S[ACTOR]]) : next_move(g, search);
+        if (faith && search->mind->count > 1 && S[ACTOR] == question->player) {
+            find_worths(g, search, start, 0, own);
+            double hope = lead_of(g, search, own, rivals, question->player) + outlook(search->mind);
+            double share = rest * (1 - faith) < LEAST_REST ? rest : rest * faith;
+            found.worth += share * (hope - toll * (double)count), found.points += share * hope;
+            if (!(rest -= share)) return found;
+        }
     }
-    V won = winners(g), everyone = ((V)1 << players) - 1;
-    double own[SEATS], worth[SEATS];
-    EACH(address, g->rules.totals)
-        own[address_at] = weight * (double)op_sub(g, S[address], start[address_at]) +
-                          PRIZE * (won >> address_at & 1);
-    for (V player = 0; player < players; player++)
-        worth[player] = question->together ? mean_of(own, everyone)
-                                           : own[player] - mean_of(own, rivals[player]);
+    find_worths(g, search, start, 0, own);
+    found.points += rest * lead_of(g, search, own, rivals, question->player);
+    find_worths(g, search, start, winners(g), own);
     for (V i = 0; i < steps; i++) {
         Node *node = entry(tree, path[i].node);
         node->visits++;
-        node->total += worth[path[i].player];
+        node->total += lead_of(g, search, own, rivals, path[i].player);
     }
-    return worth[question->player];
+    found.worth += rest * (lead_of(g, search, own, rivals, question->player) - toll * (double)count);
+    return found;
 }
 
-/* The legal move that is shown as the one wanted, or 0. */
+/* The move on offer that is shown as the one wanted, or 0. */
 static V legal_like(Game *g, const Move *wanted) {
-    EACH_RECORD(Run, run, S[LEGAL]) {
+    V offered = wanted->mover == NONE ? S[LEGAL] : out_of_turn(g, wanted->mover);
+    EACH_RECORD(Run, run, offered) {
         V first = 0, stop = run->shape == wanted->shape ? run->count : 0;
         if (stop && run->form >= OF_NUMBERS) {
             first = larger(0, op_sub(g, op_at(g, wanted->shown, 0), run->items));
@@ -194,59 +220,96 @@ static V legal_like(Game *g, const Move *wanted) {
         }
         for (V place = first; place < stop; place++) {
             V move = move_in(g, run, place);
+            RECORD(Move, move)->mover = wanted->mover;
             if (op_eq(g, RECORD(Move, move)->shown, wanted->shown)) return move;
         }
     }
     return 0;
 }
 
-static int tried(Game *g, Tree *tree, const Question *question, double weight, V move, V *effort,
-                 double *worth) {
+static int tried(Game *g, const Search *search, V number, Result *result) {
     switch (setjmp(g->way_out)) {
     case FAULTED: return FAULTED;
     case UNSURE: return UNSURE;
     }
-    if (!(move = legal_like(g, NTH(Move, question->moves, move)))) return FAULTED;
-    *worth = play_on(g, tree, question, weight, move, effort);
+    V wanted = op_at(g, search->question->moves, number);
+    V move = wanted == NONE ? 0 : legal_like(g, RECORD(Move, wanted));
+    if (wanted != NONE && !move) return FAULTED;
+    *result = play_on(g, search, move);
     return 0;
 }
 
-static V supposed_state(Game *g, const Question *question, U seed) {
+/* The seed of one of several resamples, picked for how well it explains the others' moves. */
+static U likely_seed(Game *g, const Search *search, U first) {
+    const Redeal *redeal = RECORD(Redeal, search->question->redeal);
+    U best = first;
+    double highest = 0;
+    g->luck = mixed(~first);
+    for (V i = 0; i < search->question->tries; i++) {
+        U seed = i ? roll(g) : first;
+        double luck = (double)((roll(g) >> 11) + 1), weight = 1;
+        V names = resample(g, redeal, seed);
+        if (names == NONE) fault(g);
+        EACH(each, search->question->clues) {
+            uint32_t top = g->top;
+            const Clue *clue = RECORD(Clue, each);
+            relabel(g, redeal, clue->state, names);
+            weight *= likelihood(g, search->mind, clue);
+            g->top = top;
+            if (weight / luck <= highest) break;
+        }
+        if (weight / luck > highest) best = seed, highest = weight / luck;
+    }
+    return best;
+}
+
+static V supposed_state(Game *g, const Search *search, U seed) {
+    const Question *question = search->question;
+    if (question->redeal == NONE) return 0;
     if (setjmp(g->way_out)) return 0;
     forget_if_full(g);
-    if (question->redeal == NONE || !resample(g, RECORD(Redeal, question->redeal), seed)) return 0;
+    U chosen = question->clues ? likely_seed(g, search, seed) : seed;
+    if (resample(g, RECORD(Redeal, question->redeal), chosen) == NONE) return 0;
     return list_of(g, S, length(g->rules.initial));
 }
 
+/* A move's total lead over the others, the deals that it is from, and its total of points. */
+typedef struct {
+    double lead, count, points;
+} Sums;
+
 /* Tries some moves on a deal for each seed, and adds up how much better than the rest each does.
  * It gives the number of deals done, or -1 if Python must do the whole search. It stops short at a
- * deal that it cannot make, which the next call then brings as `given`. `sums` has room for three
- * numbers a move: its total, its count, and its worth on the latest deal. */
-EXPORTED V compare_moves(Game *g, Tree *tree, Batch *batch, const V *moves, const U *seeds,
-                         double weight, double *sums) {
+ * deal that it cannot make, which the next call then brings as `given`. */
+EXPORTED V compare_moves(Game *g, Tree *tree, Mind *mind, Batch *batch, const V *moves,
+                         const U *seeds, const Prices *prices, Sums *sums) {
     const Question *question = RECORD(Question, batch->question);
+    Search search = {question, prices, mind, question->has_trees ? tree : NULL, &batch->effort};
     uint32_t floor = g->floor;
     for (V deal = 0; deal < batch->deals; deal++) {
         if (batch->playouts <= 0 || batch->effort <= 0) break;
         V state = batch->given, found = 0;
         U played = 0;
         double sum = 0;
+        Result results[64];
         if (!state) {
-            if (!(state = supposed_state(g, question, seeds[deal]))) return deal;
+            if (!(state = supposed_state(g, &search, seeds[deal]))) return deal;
             set_floor(g);
         }
         for (V i = 0; i < batch->count && batch->playouts > 0 && batch->effort > 0; i++) {
             batch->playouts--;
             restore(g, state);
             g->luck = mixed(seeds[deal]);
-            int failure =
-                tried(g, tree, question, weight, moves[i], &batch->effort, &sums[3 * i + 2]);
+            int failure = tried(g, &search, moves[i], &results[i]);
             if (failure == UNSURE) return -1;
-            if (!failure) played |= (U)1 << i, found++, sum += sums[3 * i + 2];
+            if (!failure) played |= (U)1 << i, found++, sum += results[i].worth;
         }
-        for (V i = 0; found > 1 && i < batch->count; i++)
-            if (played >> i & 1)
-                sums[3 * i] += sums[3 * i + 2] - sum / (double)found, sums[3 * i + 1]++;
+        for (V i = 0; found > 1 && i < batch->count; i++) {
+            if (!(played >> i & 1)) continue;
+            sums[i].lead += results[i].worth - sum / (double)found;
+            sums[i].count++;
+            sums[i].points += results[i].points;
+        }
         g->floor = floor;
     }
     return batch->deals;

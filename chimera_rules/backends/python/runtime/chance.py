@@ -68,6 +68,7 @@ class Chance(Zones):
         if not cards and not self.program.is_ordered(zone):
             self.fault(site)
         self.charge(state, len(cards) >> 1, site)
+        state[p.DEALS] += state[zone] == self.pack
         if self.program.manual:
             state[p.UNSETTLED] |= state[zone]
             return

@@ -29,7 +29,7 @@ class Memory:
     def __init__(self, runtime: Zones) -> None:
         self.runtime = runtime
         self.patterns = runtime.program.patterns
-        self.pack = runtime.mask(n for n, card in enumerate(runtime.program.cards) if card.home)
+        self.pack = runtime.pack
         # The keys that were worked out at loading, and the patterns that need no others.
         self.tables: dict[Key, tuple[Any, ...]] = {}
         self.fixed: set[int] = set()

@@ -1,0 +1,81 @@
+"""Trains the search bot on some rules, and says when that is needed."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable
+from math import inf
+from pathlib import Path
+from random import Random
+
+from attrs import frozen
+
+from chimera_rules.analysis.policy import shelf
+from chimera_rules.analysis.policy.survey import variants_of
+from chimera_rules.analysis.policy.training import Budget, learnt
+from chimera_rules.diagnostics import error
+from chimera_rules.engine import inspect
+from chimera_rules.engine.game import Ruleset
+
+_SECONDS, _MOST_VARIANTS = 60, 16
+
+
+@frozen
+class Training:
+    """Where the weights are, the decisions that made them, and whose weights they began as."""
+
+    path: Path
+    decisions: int
+    began_as: str | None
+
+
+def train(
+    rules: Ruleset,
+    *,
+    seconds: float | None = None,
+    decisions: int | None = None,
+    variants: int = 2,
+    afresh: bool = False,
+    seed: int = 0,
+    progress: Callable[[float], object] | None = None,
+) -> Training:
+    """Learns by self-play, for a minute by default. Every later search of these rules gains by it.
+
+    It also plays under so many `variants` of the options that were not given. `progress` is told
+    the share that is done.
+    """
+    if not isinstance(rules, Ruleset):
+        raise error("bad-argument", "Rules are given as a Ruleset, such as `load` returns.")
+    if seconds is not None and not (isinstance(seconds, int | float) and 0 < seconds < inf):
+        raise error("bad-argument", "'seconds' is a number above 0.")
+    if decisions is not None and (type(decisions) is not int or not 0 < decisions < 1 << 53):
+        raise error("bad-argument", "'decisions' is a whole number, 1 or more.")
+    if type(variants) is not int or not 0 <= variants <= _MOST_VARIANTS:
+        raise error("bad-argument", f"'variants' is a whole number from 0 to {_MOST_VARIANTS}.")
+    if type(seed) is not int:
+        raise error("bad-argument", "'seed' is a whole number.")
+    budget = Budget(seconds or (inf if decisions else _SECONDS), decisions or inf)
+    start = None if afresh else shelf.find(rules).weights
+    with shelf.keeping(rules) as keep:
+        played = variants_of(rules, variants, Random(seed))
+        weights = learnt(played, start, budget, seed, progress or (lambda _: None))
+        path = keep(weights)
+    return Training(path, weights.decisions, start.game if start else None)
+
+
+def training_advice(rules: Ruleset) -> str | None:
+    """How to make the search bot stronger, unless it has learnt just these rules."""
+    weights, is_exact, damage = shelf.find(rules)
+    if is_exact:
+        return " ".join(damage) or None
+    own = inspect.checked(rules)
+    sources = (file.source for file in (own.root, *own.overlays))
+    names = (shlex.quote(Path(x.name).stem if x.bundled else x.name) for x in sources)
+    if not weights:
+        state = "The bot has not learnt this game."
+    elif weights.game == rules.name:
+        state = "The bot learnt this game under other rules."
+    else:
+        state = f"The bot is going by what it learnt of {weights.game}."
+    remedy = f"To make it stronger, run: chimera-rules train {' --with '.join(names)}"
+    return " ".join([*damage, state, remedy])
