@@ -58,6 +58,7 @@ def test_the_wheel_holds_one_typed_package_with_the_grammar_and_every_ruleset(wh
     rulesets = [path.relative_to(ROOT).as_posix() for path in ROOT.glob("rulesets/**/*.rules")]
     wanted = ["py.typed", "grammars/rules.lark", "web/static/index.html", *rulesets]
     wanted += ["backends/native/runtime/records.h", "backends/native/runtime/heap.c"]
+    wanted += ["rulesets/weights/hearts.json"]
     assert {f"chimera_rules/{name}" for name in wanted} <= held
     assert all(name.startswith("chimera_rules/") for name in held)
 

@@ -105,13 +105,13 @@ class SearchBot:
             return [Advice(self(game), None)]
         search = self._search(game, game.actor or 0)
         rated = search.best(inspect.landmarks(legal), max(2, count))[:count]
-        _, best, points = rated[0]
-        weight = abs(search.utility.weight)
-        return [
-            Advice(move, None if None in (points, own) else ((points or 0) + worth - best) / weight)
-            for move, worth, own in rated
-            if move
-        ]
+        advice, most = [], inf
+        for move, _, points in rated:
+            assert move is not None
+            # Where luck puts a worse move's figure ahead, it is shown level.
+            most = min(most, inf if points is None else points / abs(search.utility.weight))
+            advice.append(Advice(move, None if points is None else most))
+        return advice
 
     def out_of_turn(self, game: Game, player: int) -> Action | None:
         """A move for the player to make now though it is not their turn, if one is worth making."""

@@ -32,3 +32,15 @@ step play_game:
   ask 0 to go
   tally
 """
+
+# Player 1 may snap for a PRIZE, but only before player 0 has moved.
+SNAP = """
+var snapped: yes or no
+action snap at any time:
+  snapped = yes
+  score PRIZE for seat as points
+rule once on snap "It is too late.": must seat = 1 and not snapped
+action wait(n in 1 to 2): score n for 0 as points
+score points per seat
+step play_game: ask 0 to wait
+"""

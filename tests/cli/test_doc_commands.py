@@ -12,11 +12,12 @@ from pathlib import Path
 
 import pytest
 
+from tests.conftest import HAS_COMPILER
 from tests.test_docs import FENCE, PAGES
 from tests.web.serving import Server, good
 
-# These set up or run the tests themselves.
-NOT_RUN = ("python3 run ", "EVERY_GAME=1 pytest ")
+# These set up or run the tests themselves, or take an hour.
+NOT_RUN = ("python3 run ", "EVERY_GAME=1 pytest ", "python -m ")
 
 
 def brief(words):
@@ -25,6 +26,8 @@ def brief(words):
         words = [re.sub(r"search(:\d+)?", "search:1", word) for word in words] + ["--games", "2"]
     if words[0] in ("simulate", "compare"):
         words += ["--workers", "1"]
+    if words[0] == "train":
+        words += ["--decisions", "1000", "--variants", "0"]
     return words
 
 
@@ -53,7 +56,7 @@ def run_lines(text, cli):
         if words[0] == "serve":
             with Server(*words[1:], cwd=Path.cwd()) as server:
                 good(server.http.get("/rulesets"))
-        else:
+        elif words[0] != "train" or HAS_COMPILER:
             done = cli(*brief(words))
             assert done.status == 0, f"{line}\n{done.out}{done.err}"
 
@@ -61,6 +64,7 @@ def run_lines(text, cli):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_commands(page, cli, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("chimera_rules.engine.inspect.cache_home", lambda: tmp_path)
     (tmp_path / "docs").mkdir()
     for _, heading, text in FENCE.findall(page.read_text(encoding="utf-8")):
         if heading.startswith("rules file="):

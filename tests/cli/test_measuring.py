@@ -9,7 +9,7 @@ import pytest
 
 import chimera_rules as cr
 from chimera_rules.analysis import simulate
-from tests.analysis.games import DIE, FAULTY, text
+from tests.analysis.games import DIE, FAULTY, SNAP, text
 from tests.analysis.test_search import GIFT
 
 ALONE = ("--workers", 1, "--seed", 1)
@@ -94,4 +94,12 @@ def test_the_opponent_searches_and_so_does_a_hint(cli, rules_file):
 
     assert "Seat 1: give 5" in cli("play", gift(1), "--seed", 1).out
     out = cli("play", gift(0), "--seed", 1, typed=["hint"]).out
-    assert re.search(r"Try this:\n +(give )?5\n", out) and "Seat 0: give" not in out
+    assert (
+        re.search(r"rivals:\n +\+2.0 +(give )?5\n +\+1.0 +(give )?4\n", out)
+        and "Seat 0: give" not in out
+    )
+
+
+def test_the_opponent_moves_out_of_turn_before_a_person_is_asked(cli, rules_file):
+    out = cli("play", rules_file(text(SNAP.replace("PRIZE", "5"))), "--bot", "normal").out
+    assert "snap" in out.partition("> ")[0]

@@ -42,7 +42,7 @@ def assert_same_sums(on, game, deals, *, learnt=True):
             choices[player] = [None, *inspect.landmarks(moves)[:2]]
             break
     for player, moves in choices.items():
-        supposed = Suppositions(game, player, policy)
+        supposed = Suppositions(game, player, policy, 0.3 * learnt)
         question = Question(moves, player, sides, *prices, supposed.guide)
         python = Playouts(question, utility, policy, supposed.likely, lambda: True)
         tried = [*range(len(moves))][-3:]

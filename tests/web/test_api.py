@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import chimera_rules as cr
+from tests.analysis.games import SNAP, text
 from tests.support import EFFORT, GAMES, SAMPLE
 from tests.web.serving import PERSON, RANDOM, Match, Server, good, refusal
 
@@ -271,3 +272,20 @@ def test_a_long_run_of_numbers_is_offered_by_its_ends(server):
     assert len(offer["actions"]) < 40
     assert [each["last"]["text"] for each in offer["ranges"]] == ["raise 1000000"]
     good(match.post(actor, 0, "raise 654321"))
+
+
+def test_a_bot_moves_out_of_turn_while_a_person_thinks(tmp_path):
+    (path := tmp_path / "mine.rules").write_text(text(SNAP.replace("PRIZE", "5")))
+    with Server(path) as own:
+        match = own.start("mine", PERSON, {"bot": "normal"})
+        match.until(lambda state: state["move"] == 1)
+        hint = match.get("/hint", 0)
+        assert (hint["move"], hint["action"], hint["learnt"]) == (1, "wait 2", False)
+        assert hint["best"] == [{"action": "wait 2", "worth": 2}, {"action": "wait 1", "worth": 1}]
+        assert good(match.post(0, 1, hint["action"]))["view"]["winners"] == [1]
+
+
+def test_bots_of_each_level_take_their_turns(server):
+    match = server.start("spades", *({"bot": level} for level in ("easy", "normal", "strong")))
+    assert match.settled()["move"] == 3
+    assert match.get("/hint", 3)["learnt"]

@@ -212,6 +212,7 @@ def test_the_keyboard_plays_at_phone_width_with_hint_undo_and_open(visit, seeded
     expect(page.locator('[data-zone="passed[0]"] .card')).to_have_count(1)
     page.get_by_role("button", name="Hint").click()
     expect(page.locator(".felt .hinted")).to_have_count(1)
+    expect(page.get_by_text("The bot suggests")).to_contain_text(re.compile(r"\d\), or else "))
     save = downloaded(page)
     assert json.loads(save.read_text())["moves"] == [f"pass {hand[1]}"]
     page.get_by_role("link", name="Games").click()

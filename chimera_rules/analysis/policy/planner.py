@@ -17,7 +17,7 @@ from chimera_rules.engine.inspect import EVERYONE, Machine, plans
 _MOST_VARIABLES, _MOST_MARKS, _MOST_RELATED, _MOST_DESIGNS = 96, 8, 10, 256
 _FEW_IN_ORDER, _MOST_BALANCED, _MOST_BALANCES = 8, 3, 32
 _MOST_FORMS, _MOST_PLACES = 64, 50_000
-_UNSEEN = "unseen"
+_UNSEEN, _OPENING = "unseen", "asked to "
 
 
 class _Cards(NamedTuple):
@@ -38,6 +38,12 @@ def is_too_large(program: p.Program) -> bool:
 def form_name(shape: p.Shape) -> str:
     kinds = "".join(f" {slot.type.certain.widened}" for slot in shape.slots)
     return shape.name if shape.action else f"[{shape.name}{kinds}]"
+
+
+def fits(rows: Collection[str], program: p.Program) -> bool:
+    """Whether it has half of the kinds of move that were learnt. A namesake may not."""
+    learnt = {name.removeprefix(_OPENING) for name in rows if name.startswith(_OPENING)}
+    return 2 * len(learnt.intersection(map(form_name, program.shapes))) >= len(learnt) > 0
 
 
 def plan(
@@ -284,7 +290,7 @@ class _Planner:
         numeric = any(slot.type.kind == "number" for slot in plain.values())
         return plans.Form(
             row=layout.rows(name),
-            opening=layout.rows(f"asked to {name}"),
+            opening=layout.rows(_OPENING + name),
             values=values(name),
             places=layout.numbers(f"{name}: place") if numeric else None,
             cards=[self._cards(f"{name} #{n + 1}", n, slot) for n, slot in of_cards.items()],

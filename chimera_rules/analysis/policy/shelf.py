@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from chimera_rules import resources
 from chimera_rules.analysis.policy.network import Policy
-from chimera_rules.analysis.policy.planner import is_too_large
+from chimera_rules.analysis.policy.planner import fits, is_too_large
 from chimera_rules.analysis.policy.weights import Damaged, Weights
 from chimera_rules.diagnostics import RulesError, error
 from chimera_rules.engine import inspect
@@ -97,9 +97,10 @@ def find(rules: Ruleset) -> Found:
         with suppress(OSError):
             facts = path.stat()
             weights = _read(path, facts.st_mtime_ns, facts.st_size)
-            if isinstance(weights, Weights):
+            if isinstance(weights, str):
+                damage[weights] = None
+            elif exact or fits(weights.rows, inspect.program(rules)):
                 return Found(weights, exact, tuple(damage))
-            damage[weights] = None
     return Found(None, False, tuple(damage))
 
 

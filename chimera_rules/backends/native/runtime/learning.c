@@ -35,7 +35,8 @@ typedef struct {
 static double lead(const Pupil *pupil, V player, V won) {
     Game *g = pupil->g;
     double own[SEATS];
-    EACH(address, g->rules.totals) own[address_at] = won < 0 ? (double)S[address] : won >> address_at & 1;
+    EACH(address, g->rules.totals)
+        own[address_at] = won < 0 ? (double)S[address] : won >> address_at & 1;
     if (pupil->lesson->together) return mean_of(own, ((V)1 << g->rules.players) - 1);
     return own[player] - mean_of(own, pupil->rivals[player]);
 }
@@ -65,7 +66,8 @@ static V decide(Pupil *pupil) {
         } else {
             mind->out += mind->count;
             pupil->decisions[pupil->count++] = (Decision){
-                mind->decision, S[ACTOR], option, mind->moves, (float)lead(pupil, S[ACTOR], -1), outlook(mind)};
+                mind->decision, S[ACTOR], option, mind->moves, (float)lead(pupil, S[ACTOR], -1),
+                outlook(mind)};
         }
     }
     return move_in(g, mind->options[option].run, mind->options[option].place);
@@ -79,8 +81,10 @@ static void spread(Pupil *pupil, const int32_t *tape) {
     for (; *tape; tape += 1 + abs(*tape)) starts[count++] = tape;
     while (count--) {
         Row slope = slopes[count];
-        for (const int32_t *term = starts[count] + abs(*starts[count]); term > starts[count]; term--) {
-            Row *row = *term < 0 ? &slopes[~*term] : (pupil->uses[*term]++, &pupil->gradient[*term]);
+        for (const int32_t *term = starts[count] + abs(*starts[count]); term > starts[count];
+             term--) {
+            Row *row =
+                *term < 0 ? &slopes[~*term] : (pupil->uses[*term]++, &pupil->gradient[*term]);
             PARTS(i) row->part[i] += slope.part[i];
         }
     }
@@ -95,8 +99,10 @@ static Row unmix(Pupil *pupil, const Row *of_bias, const Row *of_gate, float of_
         if (!active) continue;
         add_row(&gradient[BIAS + unit], of_bias, active);
         add_row(&gradient[GATE + unit], of_gate, active);
-        slope.each[unit] = (dot(&weights[BIAS + unit], of_bias) + dot(&weights[GATE + unit], of_gate) +
-                            of_worth * weights[WORTH].each[unit]) / UNIT;
+        slope.each[unit] =
+            (dot(&weights[BIAS + unit], of_bias) + dot(&weights[GATE + unit], of_gate) +
+             of_worth * weights[WORTH].each[unit]) /
+            UNIT;
     }
     add_row(&gradient[BIAS + WIDTH], of_bias, 1);
     add_row(&gradient[GATE + WIDTH], of_gate, 1);
@@ -119,7 +125,8 @@ static void learn_from(Pupil *pupil, const Decision *decision, float advantage) 
         while (cleared < mind->sum_of[i]) mind->sums[cleared++] = (Row){0};
         Row *sum = &mind->sums[cleared], found = response(mind, sum);
         add_row(&of_gate, &found, slope / UNIT);
-        PARTS(j) sum->part[j] = (Floats)((Truths)(slope / UNIT * mind->gate.part[j]) & (found.part[j] > 0));
+        PARTS(j)
+        sum->part[j] = (Floats)((Truths)(slope / UNIT * mind->gate.part[j]) & (found.part[j] > 0));
         add_row(&of_bias, sum, 1);
     }
     mind->sums[0] = unmix(pupil, &of_bias, &of_gate, (float)pupil->lesson->critic * advantage);
@@ -133,7 +140,8 @@ static void review(Pupil *pupil, const double *before, V won) {
     float advantages[SEATS] = {0};
     for (V player = 0; player < pupil->g->rules.players; player++) {
         double points = lead(pupil, player, -1), gain = points - before[player];
-        next[player] = (Decision){.move = pupil->mind->moves, .points = (float)points,
+        next[player] = (Decision){.move = pupil->mind->moves,
+                                  .points = (float)points,
                                   .worth = (float)(lesson->prize * lead(pupil, player, won))};
         lesson->hands++;
         lesson->deals += gain != 0, lesson->points += gain, lesson->squares += gain * gain;
@@ -141,8 +149,10 @@ static void review(Pupil *pupil, const double *before, V won) {
     for (const Decision *own = pupil->decisions + pupil->count; own-- > pupil->decisions;) {
         const Decision *later = &next[own->player];
         float *advantage = &advantages[own->player];
-        *advantage = (float)(lesson->credit * *advantage + lesson->weight * (later->points - own->points) -
-                             lesson->toll * (double)(later->move - own->move)) + later->worth - own->worth;
+        *advantage =
+            (float)(lesson->credit * *advantage + lesson->weight * (later->points - own->points) -
+                    lesson->toll * (double)(later->move - own->move)) +
+            later->worth - own->worth;
         next[own->player] = *own;
         learn_from(pupil, own, *advantage);
     }
@@ -160,7 +170,8 @@ static void play_deal(Pupil *pupil) {
         start(g);
     }
     double before[SEATS];
-    for (V player = 0; player < g->rules.players; player++) before[player] = lead(pupil, player, -1);
+    for (V player = 0; player < g->rules.players; player++)
+        before[player] = lead(pupil, player, -1);
     take_up(g, mind, 0);
     mind->out = mind->tape, pupil->count = 0, pupil->habits = roll(g);
     for (V deals = S[DEALS]; S[ACTOR] != NONE && S[DEALS] == deals && mind->moves < LONGEST;) {
@@ -176,8 +187,8 @@ static void play_deal(Pupil *pupil) {
 
 /* Adds to the gradient, and counts the uses of each row. The last lesson's game goes on, unless
  * there is a `seed`. It stops short if deal after deal has a fault or no choice in it. */
-EXPORTED void take_lesson(Game *g, Mind *mind, Lesson *lesson, const V *rivals, U seed, Row *gradient,
-                          int32_t *uses) {
+EXPORTED void take_lesson(Game *g, Mind *mind, Lesson *lesson, const V *rivals, U seed,
+                          Row *gradient, int32_t *uses) {
     Pupil pupil = {g, mind, lesson, rivals, gradient, uses};
     volatile V failures = 0;
     if (seed) g->luck = mixed(seed), S[ACTOR] = NONE;
@@ -201,17 +212,20 @@ typedef struct {
 } Series;
 
 static Row adam(Moments *own, const Row *slope, const Pace *pace) {
-    float rate = (float)pace->rate * UNIT, momentum = (float)pace->momentum, memory = (float)pace->memory;
+    float rate = (float)pace->rate * UNIT, momentum = (float)pace->momentum,
+          memory = (float)pace->memory;
     float damping = (float)pace->damping;
     Row change;
     PARTS(i) {
         own->mean.part[i] += (1 - momentum) * (slope->part[i] - own->mean.part[i]);
-        own->square.part[i] += (1 - memory) * (slope->part[i] * slope->part[i] - own->square.part[i]);
+        own->square.part[i] +=
+            (1 - memory) * (slope->part[i] * slope->part[i] - own->square.part[i]);
         /* Without this they would dwindle to numbers that a processor is very slow with. */
         own->mean.part[i] += 1e-12f, own->square.part[i] += 1e-12f;
     }
     for (int i = 0; i < WIDTH; i++)
-        change.each[i] = rate * own->mean.each[i] / (damping + __builtin_sqrtf(own->square.each[i]));
+        change.each[i] =
+            rate * own->mean.each[i] / (damping + __builtin_sqrtf(own->square.each[i]));
     return change;
 }
 

@@ -103,7 +103,9 @@ static U likeness(Game *g, V shape, V values) {
     EACH(value, values) {
         V how = NTH(Slot, SHAPE(shape)->slots, value_at)->cards;
         found = mixed(found) + (how == NO_CARDS || value == NONE ? (U)value : 0);
-        EACH(card, how == MANY ? value : how == ONE && value != NONE ? slice(values, value_at, 1) : 0)
+        EACH(card, how == MANY                   ? value
+                   : how == ONE && value != NONE ? slice(values, value_at, 1)
+                                                 : 0)
             found += mixed((U)NTH(Card, g->rules.cards, card)->first + 1);
     }
     return found;
@@ -118,7 +120,8 @@ double likelihood(Game *g, Mind *mind, const Clue *clue) {
     for (V i = 0; i < mind->count; i++) {
         const Option *option = &mind->options[i];
         if (option->run->shape == clue->shape &&
-            likeness(g, clue->shape, op_values(g, move_in(g, option->run, option->place))) == wanted)
+            likeness(g, clue->shape, op_values(g, move_in(g, option->run, option->place))) ==
+                wanted)
             odds += mind->odds[i];
     }
     return (1 - SLIPS) * (double)odds / mind->all_odds + SLIPS / (double)mind->count;

@@ -124,7 +124,8 @@ void relabel(Game *g, const Redeal *redeal, V state, V names);
         return result; \
     }
 ARITHMETIC(add)
-ARITHMETIC(sub) ARITHMETIC(mul)
+ARITHMETIC(sub)
+ARITHMETIC(mul)
 
     INLINE V op_div(Game *g, V a, V b) {
     V result = a / b - (a % b != 0 && (a ^ b) < 0);

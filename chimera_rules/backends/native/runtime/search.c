@@ -144,8 +144,9 @@ static double lead_of(Game *g, const Search *search, const double *own, const V 
 /* What the game has been worth to each player since these scores, if those with a bit have won. */
 static void find_worths(Game *g, const Search *search, const V *start, V won, double *own) {
     EACH(address, g->rules.totals)
-        own[address_at] = search->prices->weight * (double)op_sub(g, S[address], start[address_at]) +
-                          search->prices->prize * (won >> address_at & 1);
+        own[address_at] =
+            search->prices->weight * (double)op_sub(g, S[address], start[address_at]) +
+            search->prices->prize * (won >> address_at & 1);
 }
 
 /* Plays on from the first move, if there is one, to the horizon. */
@@ -186,9 +187,11 @@ static Result play_on(Game *g, const Search *search, V move) {
             if (count < question->least_moves) mark[address_at] = S[address];
             scored |= mark[address_at] != S[address];
         }
-        if (!S[LEGAL] || scored || (search->mind && S[DEALS] != deals) || count == LONGEST - 1) break;
+        if (!S[LEGAL] || scored || (search->mind && S[DEALS] != deals) || count == LONGEST - 1)
+            break;
         collect_garbage(g);
-        move = in_tree && S[ACTOR] != CHANCE ? selected(g, tree, nodes[S[ACTOR]]) : next_move(g, search);
+        move = in_tree && S[ACTOR] != CHANCE ? selected(g, tree, nodes[S[ACTOR]])
+                                             : next_move(g, search);
         if (faith && search->mind->count > 1 && S[ACTOR] == question->player) {
             find_worths(g, search, start, 0, own);
             double hope = lead_of(g, search, own, rivals, question->player) + outlook(search->mind);
@@ -205,7 +208,8 @@ static Result play_on(Game *g, const Search *search, V move) {
         node->visits++;
         node->total += lead_of(g, search, own, rivals, path[i].player);
     }
-    found.worth += rest * (lead_of(g, search, own, rivals, question->player) - toll * (double)count);
+    found.worth +=
+        rest * (lead_of(g, search, own, rivals, question->player) - toll * (double)count);
     return found;
 }
 
