@@ -236,6 +236,10 @@ class _Planner:
             alike = [(measure, plans.SAME) for measure in (measures.kind, measures.order)]
             higher = [(measures.kind, plans.AT_LEAST)]
             kin = [self._kin(name, name, alike), self._kin(name, _UNSEEN, higher)]
+            # A move's own cards are compared with the table. Where none has any, the hand's are.
+            slots = (slot for shape in self._program.shapes for slot in shape.slots)
+            if not any(slot.size or card_tag(slot.type) for slot in slots):
+                kin = [self._kin(name, other) for other in self._related]
             look = self._look(name, [measures.order], kin, designs=True)
         elif self._is_related(group) and holder not in self._remembered:
             look = self._look(name, [measures.order], [], designs=False)
