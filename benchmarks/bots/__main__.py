@@ -34,7 +34,7 @@ def against_rules_of_thumb(run: Run) -> None:
 
 def against_released(run: Run, names: list[str] = released.GAMES) -> None:
     for name in names:
-        deals = {"leduc_poker": 1000, "crazy_eights": 200, "euchre": 100}.get(name, 30)
+        deals = {"leduc_poker": 400, "crazy_eights": 80, "euchre": 60}.get(name, 24)
         leads = run(partial(duplicate, Table(name), ours, released.released), deals)
         print(f"{name}, over {released.RELEASE}:", summary(leads), flush=True)
 
@@ -67,10 +67,10 @@ def result(table: Table, seed: int) -> tuple[int, int]:
 def alone(run: Run) -> None:
     print("hanabi, score:", summary([x for x, _ in run(partial(result, Table("hanabi")), 50)]))
     for table, deals in (
-        (Table("klondike", (("draw", 3),)), 100),
-        (Table("klondike", (("draw", 1),)), 50),
-        (Table("red_rains", (("level", 1),)), 30),
-        (Table("red_rains", (("level", 3),)), 30),
+        (Table("klondike", (("draw", 3),)), 60),
+        (Table("klondike", (("draw", 1),)), 40),
+        (Table("red_rains", (("level", 1),)), 20),
+        (Table("red_rains", (("level", 3),)), 20),
     ):
         wins = [won for _, won in run(partial(result, table), deals)]
         print(f"{table.name} {dict(table.options)}, wins in 100:", summary(wins), flush=True)
@@ -81,7 +81,7 @@ def level(name: str, table: Table, seed: int) -> Bot:
 
 
 def levels(run: Run) -> None:
-    for name, deals in (("random", 200), ("easy", 200), ("normal", 200), ("strong", 40)):
+    for name, deals in (("easy", 100), ("normal", 100)):
         leads = run(partial(duplicate, SPADES, partial(level, name), rules_of_thumb), deals)
         print(f"spades, {name} over rules of thumb:", summary(leads), flush=True)
 

@@ -26,7 +26,7 @@ _MOST_NODES = 500_000
 _LEAST_REST = 0.2
 # The effort of a move, besides the work that the rules count and the moves that it offers.
 _EFFORT_A_MOVE = 10
-_EFFORT_A_THOUGHT, _EFFORT_AN_OPTION = 100, 10
+_EFFORT_A_THOUGHT, _EFFORT_AN_OPTION = 300, 30
 
 
 class _Node:

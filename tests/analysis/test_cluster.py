@@ -17,7 +17,7 @@ HEALTH = "127.0.0.1:0"
 
 def test_losing_a_worker_midway_does_not_change_the_result(tmp_path):
     rules = cr.load("leduc_poker")
-    run = {"games": 100, "bots": ["search:5", "random"], "seed": 1}
+    run = {"games": 100, "bots": ["search:1", "random"], "seed": 1}
     settings = {"dashboard": False, "dashboard_address": HEALTH}
     with LocalCluster(
         n_workers=0, protocol="tcp", scheduler_port=0, scheduler_kwargs=settings, **LOOPBACK

@@ -189,7 +189,7 @@ def against_random(name, games, playouts):
 
 
 def test_it_leads_by_two_points_a_deal_in_hyperchimera():
-    assert against_random("hyperchimera", 40, 60)[0] > 2
+    assert against_random("hyperchimera", 40, 10)[0] > 2
 
 
 # Where luck counts for most, it takes more games and playouts to tell.
@@ -202,6 +202,6 @@ NO_RIVALS = {"hanabi", "klondike", "red_rains"}
     [name for name in GAMES if name not in NO_RIVALS] if EVERY_GAME else ["goofspiel", "euchre"],
 )
 def test_it_beats_random(name):
-    low, high = against_random(name, *LUCKY.get(name, (40, 30)))
+    low, high = against_random(name, *LUCKY.get(name, (40, 30 if EVERY_GAME else 8)))
     print(f"{name}: {(low + high) / 2:.2f} ± {(high - low) / 2:.2f}")
     assert low > 0

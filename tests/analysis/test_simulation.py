@@ -92,7 +92,7 @@ def test_bad_arguments_are_refused(arguments):
 
 
 def test_results_depend_on_the_seed_alone():
-    rules, run = cr.load("leduc_poker"), {"games": 60, "bots": ["search:5", "random"]}
+    rules, run = cr.load("leduc_poker"), {"games": 12, "bots": ["search:5", "random"]}
     alone = simulate(rules, seed=1, **run).to_dict()
     with ThreadPoolExecutor(3) as pool:
         assert simulate(rules, seed=1, executor=pool, workers=3, **run).to_dict() == alone

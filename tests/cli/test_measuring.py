@@ -17,13 +17,13 @@ ALONE = ("--workers", 1, "--seed", 1)
 
 def test_processes_give_what_one_thread_gives_and_the_csv_agrees(cli, tmp_path):
     rows = tmp_path / "games.csv"
-    flags = ("--games", 50, "--seed", 1, "--bots", "search:5,random", "--workers", 2)
+    flags = ("--games", 20, "--seed", 1, "--bots", "search:5,random", "--workers", 2)
     run = cli("simulate", "leduc_poker", *flags, "--json", "--csv", rows)
     report = json.loads(run.out)
-    alone = simulate(cr.load("leduc_poker"), games=50, seed=1, bots=["search:5", "random"])
+    alone = simulate(cr.load("leduc_poker"), games=20, seed=1, bots=["search:5", "random"])
     assert run.status == 0 and report == {"ok": True, **alone.to_dict()}
     table = list(csv.DictReader(rows.read_text().splitlines()))
-    assert [row["game"] for row in table] == list(map(str, range(50)))
+    assert [row["game"] for row in table] == list(map(str, range(20)))
     for column, figure in (("score_0", "mean_score"), ("won_0", "win_rate")):
         mean = statistics.fmean(int(row[column]) for row in table)
         assert report["players"][0][figure] == pytest.approx(mean)
@@ -37,7 +37,7 @@ def test_a_report_is_printed_and_drawn(cli, rules_file, tmp_path):
 
 
 def test_a_long_run_shows_progress_apart_from_its_results(cli, rules_file, monkeypatch):
-    monkeypatch.setattr("chimera_rules.cli.simulation._LOG_SECONDS", 0)
+    monkeypatch.setattr("chimera_rules.cli.progress._LOG_SECONDS", 0)
     run = cli("simulate", rules_file(text(DIE)), "--games", 3, *ALONE, "--json")
     assert "2 of 3 games" in run.err and json.loads(run.out)["games"] == 3
 

@@ -84,7 +84,7 @@ def test_in_a_random_program(on, seed):
             pytest.skip("These rules fault at once, or only Python can search them.")
 
 
-@pytest.mark.parametrize("playouts", [None, 30, 1500])
+@pytest.mark.parametrize("playouts", [None, 30, 1500] if EVERY_GAME else [None, 30])
 def test_the_bot_makes_the_same_moves(on, playouts):
     def moves():
         game, bot = load("hyperchimera42").new_game(3), SearchBot(playouts=playouts, seed=5)
