@@ -35,15 +35,20 @@ _WORTH_A_NAT = 0.03
 
 
 class _Trust(NamedTuple):
-    """A policy's liking counts as so many `playouts`, and so many of its best `moves` are tried."""
+    """A policy's liking counts as so many `playouts`, and so many of its best `moves` are tried.
+
+    A call that it likes less than its best by `strangest` nats is not made. The other players
+    have never learnt to answer such a call, so playouts flatter it.
+    """
 
     playouts: float
     moves: int
     faith: float
+    strangest: float
 
 
 # In a policy that was learnt on just these rules, and in one that was learnt on others.
-_TRUST, _DISTRUST = _Trust(20, 5, 0.2), _Trust(4, 16, 0)
+_TRUST, _DISTRUST = _Trust(20, 5, 0.2, 3), _Trust(4, 16, 0, inf)
 # A move out of turn has to look this much better than silence.
 _RETICENCE = 0.25
 
@@ -104,7 +109,7 @@ class SearchBot:
         if game.actor == CHANCE or len(legal) == 1:
             return [Advice(self(game), None)]
         search = self._search(game, game.actor or 0)
-        rated = search.best(inspect.landmarks(legal), max(2, count))[:count]
+        rated = search.best(inspect.landmarks(legal), max(2, count), least=max(2, count))[:count]
         advice, most = [], inf
         for move, _, points in rated:
             assert move is not None
@@ -164,24 +169,32 @@ class _Search:
                     return {move.id: logit for move, logit in zip(known, logits, strict=True)}
         return {}
 
-    def _prior(self, moves: Sequence[Choice]) -> Prior | None:
-        playouts, count, _ = self._trust
+    def _prior(self, moves: Sequence[Choice], least: int) -> tuple[Prior | None, set[Choice]]:
+        """And the strange calls, which are in it only to make up the `least` number of moves."""
+        playouts, count, _, strangest = self._trust
         if moves[0] is None:
-            return Prior({move: -_RETICENCE * bool(move) for move in moves}, _TRUST.playouts)
-        if not (logits := self.logits()):
-            return None
+            return Prior({x: -_RETICENCE * bool(x) for x in moves}, _TRUST.playouts), set()
+        if not (self._policy and (logits := self.logits())):
+            return None, set()
         # A move that it has not learnt deserves a hearing.
         best, legal = max(logits.values()), [move for move in moves if move]
         worths = {x: (logits.get(x.id, best) - best) * _WORTH_A_NAT / NAT for x in legal}
-        order = sorted(legal, key=lambda move: (move.id not in logits, -worths[move]))
+        far = (x for x in legal if worths[x] < -strangest * _WORTH_A_NAT)
+        strange: set[Choice] = {*filter(self._policy.is_call, far)}
+        order = sorted(legal, key=lambda x: (x in strange, x.id not in logits, -worths[x]))
         kinds = {move.name: move for move in reversed(order)}
         new = [move for move in order if move.id not in logits][:count]
-        tried = {*order[:count], *new, *kinds.values()}
-        return Prior({move: worths[move] for move in order if move in tried}, playouts)
+        tried = {*order[:count], *new, *kinds.values()} - strange | {*order[:least]}
+        return Prior({move: worths[move] for move in order if move in tried}, playouts), strange
 
-    def best(self, moves: Sequence[Choice], few: int) -> list[Rated]:
+    def best(self, moves: Sequence[Choice], few: int, *, least: int = 1) -> list[Rated]:
+        """A `few` of the moves are tried to the end, and at `least` so many are given."""
+        prior, strange = self._prior(moves, least)
+        return sorted(self._rated(moves, prior, few), key=lambda each: each.move in strange)
+
+    def _rated(self, moves: Sequence[Choice], prior: Prior | None, few: int) -> list[Rated]:
         """It begins in Python, and begins again natively as soon as it can."""
-        game, utility, deals, prior = self._game, self.utility, self._deals, self._prior(moves)
+        game, utility, deals = self._game, self.utility, self._deals
         sides = inspect.program(game).sides[: game.rules.players]
         prices = utility.together, utility.weight, utility.prize, utility.toll, utility.least_moves
         question = Question(moves, self._player, sides, *prices, deals.guide)

@@ -126,3 +126,11 @@ def test_a_variant_of_a_bundled_game_goes_by_its_weights():
     rules = cr.loads('game mine "Mine"\nextends spades\nreplace option target = 300')
     assert shelf.find(rules).weights is shelf.find(load("spades")).weights
     assert "what it learnt of spades" in training_advice(rules)
+
+
+def test_luck_in_a_few_playouts_does_not_talk_it_into_a_wild_bid():
+    """With no honour, and no suit of five cards, it should pass."""
+    hand = "2S, 3S, 4S, 5S, 2H, 3H, 4H, 2D, 3D, 4D, 2C, 3C, 4C"
+    game = load("bridge").new_game(1, given=f"dealer = 3, hand[0] = [{hand}]")
+    game.apply("bid 1S")
+    assert {SearchBot(playouts=12, seed=seed)(game) for seed in range(8)} == {"pass"}

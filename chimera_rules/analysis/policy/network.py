@@ -85,6 +85,11 @@ class Policy:
         padded = (*shown, *[None] * plans.MOST_SLOTS)[: plans.MOST_SLOTS]
         return [plans.Heard(seat, shape, padded)] if form and form.heard else []
 
+    def is_call(self, move: Action) -> bool:
+        """Whether it names no card, as a bid does, and so is heard."""
+        form = self.plan.forms[inspect.numbered(move)[0]]
+        return bool(form and form.heard)
+
     def after(self, trail: plans.Trail, state: State, move: Action) -> plans.Trail:
         """The trail once this move has been made in this state."""
         seat, _ = inspect.made_by(state, move)

@@ -7,6 +7,7 @@ number of decisions. Otherwise it gets as many as it had.
 from __future__ import annotations
 
 import sys
+import tomllib
 from random import Random
 
 from chimera_rules.analysis.policy.shelf import SHIPPED
@@ -16,6 +17,7 @@ from chimera_rules.analysis.policy.weights import Weights
 from chimera_rules.engine.loader import load
 
 _VARIANTS = 6
+_OPTIONS = SHIPPED / "options.toml"
 
 
 def _shipped(name: str) -> Weights:
@@ -28,6 +30,8 @@ def remade(name: str, decisions: int | None = None) -> Weights:
     start = _shipped(game) if overlays else None
     own = (decisions or _shipped(name).decisions) - (start.decisions if start else 0)
     variants = variants_of(load(game, *overlays), _VARIANTS, Random(0))
+    more = tomllib.loads(_OPTIONS.read_text("utf-8")).get(name, [])
+    variants += [load(game, *overlays, **options) for options in more]
     return learnt(variants, start, Budget(decisions=max(1, own)), 0, lambda _: None)
 
 
