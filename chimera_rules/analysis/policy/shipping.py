@@ -29,10 +29,11 @@ def remade(name: str, decisions: int | None = None) -> Weights:
     game, *overlays = name.split("+")
     start = _shipped(game) if overlays else None
     own = (decisions or _shipped(name).decisions) - (start.decisions if start else 0)
-    variants = variants_of(load(game, *overlays), _VARIANTS, Random(0))
-    more = tomllib.loads(_OPTIONS.read_text("utf-8")).get(name, [])
-    variants += [load(game, *overlays, **options) for options in more]
-    return learnt(variants, start, Budget(decisions=max(1, own)), 0, lambda _: None)
+    recipe = tomllib.loads(_OPTIONS.read_text("utf-8")).get(name, {})
+    variants = variants_of(load(game, *overlays), recipe.get("variants", _VARIANTS), Random(0))
+    variants += [load(game, *overlays, **options) for options in recipe.get("also", ())]
+    budget = Budget(decisions=max(1, own))
+    return learnt(variants, start, budget, recipe.get("seed", 0), lambda _: None)
 
 
 def main(names: list[str]) -> None:
