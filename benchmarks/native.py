@@ -82,7 +82,7 @@ def gains(rounds: int) -> dict[str, float]:
         "random_playouts of Hearts": gain(partial(random_playouts, hearts), 20, 2000, rounds),
         "random_playouts of Red Rains": gain(partial(random_playouts, rains), 10, 300, rounds),
         "simulate Hearts": gain(lambda n: simulate(hearts, games=n, workers=1), 20, 1000, rounds),
-        "a search in Spades": gain(lambda n: SearchBot(playouts=n)(game), 600, 20_000, rounds),
+        "a search in Spades": gain(lambda n: SearchBot(playouts=n)(game), 60, 10_000, rounds),
     }
 
 

@@ -17,6 +17,15 @@ from chimera_rules.engine import inspect
 
 # It runs a function on the seeds of so many deals.
 Run = Callable[[Callable[[int], Any], int], list[Any]]
+# Luck counts for much in these games.
+_MORE_DEALS = {
+    "crazy_eights": 80,
+    "euchre": 60,
+    "goofspiel": 150,
+    "klaverjassen": 100,
+    "leduc_poker": 400,
+    "scopa": 100,
+}
 
 
 def against_ismcts(run: Run) -> None:
@@ -34,7 +43,7 @@ def against_rules_of_thumb(run: Run) -> None:
 
 def against_released(run: Run, names: list[str] = released.GAMES) -> None:
     for name in names:
-        deals = {"leduc_poker": 400, "crazy_eights": 80, "euchre": 60}.get(name, 24)
+        deals = _MORE_DEALS.get(name, 24)
         leads = run(partial(duplicate, Table(name), ours, released.released), deals)
         print(f"{name}, over {released.RELEASE}:", summary(leads), flush=True)
 
@@ -53,8 +62,8 @@ def contract(name: str, seed: int) -> list[str]:
 
 
 def auctions(run: Run) -> None:
-    for name in ("bridge", "pinochle", "skat"):
-        found = run(partial(contract, name), 40)
+    for name, deals in (("bridge", 40), ("pinochle", 120), ("skat", 40)):
+        found = run(partial(contract, name), deals)
         counts = sorted(Counter(fact for facts in found for fact in facts).items())
         print(f"{name}, of {len(found)} deals:", ", ".join(f"{n} {fact}" for fact, n in counts))
 

@@ -38,7 +38,8 @@ class _Trust(NamedTuple):
     """A policy's liking counts as so many `playouts`, and so many of its best `moves` are tried.
 
     A call that it likes less than its best by `strangest` nats is not made. The other players
-    have never learnt to answer such a call, so playouts flatter it.
+    have never learnt to answer such a call, so playouts flatter it. A lone player makes no such
+    move of any kind, or would go round in circles between positions that the policy overrates.
     """
 
     playouts: float
@@ -170,7 +171,7 @@ class _Search:
         return {}
 
     def _prior(self, moves: Sequence[Choice], least: int) -> tuple[Prior | None, set[Choice]]:
-        """And the strange calls, which are in it only to make up the `least` number of moves."""
+        """And the strange moves, which are in it only to make up the `least` number of moves."""
         playouts, count, _, strangest = self._trust
         if moves[0] is None:
             return Prior({x: -_RETICENCE * bool(x) for x in moves}, _TRUST.playouts), set()
@@ -180,7 +181,8 @@ class _Search:
         best, legal = max(logits.values()), [move for move in moves if move]
         worths = {x: (logits.get(x.id, best) - best) * _WORTH_A_NAT / NAT for x in legal}
         far = (x for x in legal if worths[x] < -strangest * _WORTH_A_NAT)
-        strange: set[Choice] = {*filter(self._policy.is_call, far)}
+        is_alone = self._game.rules.players == 1
+        strange: set[Choice] = {x for x in far if is_alone or self._policy.is_call(x)}
         order = sorted(legal, key=lambda x: (x in strange, x.id not in logits, -worths[x]))
         kinds = {move.name: move for move in reversed(order)}
         new = [move for move in order if move.id not in logits][:count]

@@ -202,6 +202,5 @@ NO_RIVALS = {"hanabi", "klondike", "red_rains"}
     [name for name in GAMES if name not in NO_RIVALS] if EVERY_GAME else ["goofspiel", "euchre"],
 )
 def test_it_beats_random(name):
-    low, high = against_random(name, *LUCKY.get(name, (40, 30 if EVERY_GAME else 8)))
-    print(f"{name}: {(low + high) / 2:.2f} ± {(high - low) / 2:.2f}")
+    low, _ = against_random(name, *LUCKY.get(name, (40, 30 if EVERY_GAME else 8)))
     assert low > 0

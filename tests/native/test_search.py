@@ -1,5 +1,6 @@
 """A native search adds up the same sums as Python's, to the last bit."""
 
+from collections import Counter
 from itertools import islice
 
 import pytest
@@ -99,3 +100,11 @@ def test_a_search_that_only_python_can_finish_is_done_there(on):
     game = rules.new_game(1)
     assert on("c", SearchBot(playouts=20, seed=1), game) == "dive"
     assert on("c", inspect.accelerator(game).library)
+
+
+def test_a_long_search_does_not_go_round_in_circles_at_patience(on):
+    """Taking a card home and back again, over and over, gains nothing."""
+    game, bot = load("klondike", draw=1).new_game(14), SearchBot(playouts=800, seed=1)
+    while len(game.history) < 45:
+        game.apply(on("c", bot, game))
+    assert max(Counter(move for move in game.history if move.name != "draw").values()) < 3
