@@ -1,6 +1,7 @@
 """The two back ends, move for move. NATIVE_SEEDS=1000 EVERY_GAME=1 is the whole check."""
 
 import os
+import re
 
 import pytest
 
@@ -99,11 +100,11 @@ def test_an_oversized_file_ends_as_it_does_in_python_or_is_left_to_it(name):
 
 @pytest.mark.parametrize(
     ("right", "wrong"),
-    [("op_card_moves(g, 0, ", "op_card_moves(g, 0, 1 | "), ("op_shuffle(g, 16)", "0")],
+    [(r"op_card_moves\(g, 0, ", "op_card_moves(g, 0, 1 | "), (r"op_shuffle\(g, \d+\)", "0")],
 )
 def test_the_comparison_notices_wrong_code(monkeypatch, right, wrong):
     source = emitter.source
-    monkeypatch.setattr(emitter, "source", lambda *args: source(*args).replace(right, wrong))
+    monkeypatch.setattr(emitter, "source", lambda *args: re.sub(right, wrong, source(*args)))
     with pytest.raises(AssertionError, match="Seed 0, after"):
         assert_agree(inspect.machine(cr.loads(SMALL)), range(3))
 
