@@ -23,7 +23,7 @@ def test_a_game_is_saved_and_resumed(cli, save):
     run = cli("play", *DUMMIES, "--save", save, typed=[BID])
     first = moves_in(save)
     assert run.out.endswith(f"Game saved in {save}.\n") and first[0] == "bid 8C up 9D down"
-    run = cli("play", "--resume", save, "--seed", 1, typed=["kh"])
+    run = cli("play", "--resume", save, "--seed", 1, "--bot", "easy", typed=["kh"])
     assert "Trumps: clubs" in run.out and "Seat 0: bid" not in run.out
     assert moves_in(save)[: len(first) + 1] == [*first, "play KH"]
     assert list(save.parent.iterdir()) == [save]

@@ -173,6 +173,17 @@ def test_the_command_trains_and_play_stops_asking_for_it(cli, signals):
     assert cli("play", signals, "--seed", 1).err == ""
 
 
+def test_ctrl_c_keeps_nothing_and_says_so(cli, signals, monkeypatch):
+    def interrupted(share):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("chimera_rules.cli.progress._LOG_SECONDS", 0)
+    monkeypatch.setattr("chimera_rules.cli.commands.train._bar", interrupted)
+    run = cli("train", signals)
+    assert run.status == 130 and "The bot is as it was" in run.err
+    assert "chimera-rules train" in cli("play", signals, "--seed", 1).err
+
+
 @pytest.mark.parametrize(
     "body",
     ["action go\nstep play_game: ask 0 to go", "var n: Number\nstep play_game: n = 1 / n"],

@@ -26,6 +26,10 @@ Seed = Annotated[int, typer.Option("--seed", metavar="N", help="Another seed pla
 _BAR = 30
 
 
+def _bar(share: float) -> str:
+    return f"[{'#' * int(share * _BAR):{_BAR}}] {share:4.0%}"
+
+
 def command(
     game: options.GameName,
     settings: options.Settings = None,
@@ -41,18 +45,20 @@ def command(
     It goes on from what it knows of the game, or of the one that this extends.
     """
     rules = options.load(game, overlays, settings)
-    with progress(
-        lambda share: f"[{'#' * int(share * _BAR):{_BAR}}] {share:4.0%}", quiet=0
-    ) as show:
-        done = train(
-            rules,
-            seconds=seconds,
-            decisions=decisions,
-            variants=variants,
-            afresh=afresh,
-            seed=seed,
-            progress=show,
-        )
+    try:
+        with progress(_bar, quiet=0) as show:
+            done = train(
+                rules,
+                seconds=seconds,
+                decisions=decisions,
+                variants=variants,
+                afresh=afresh,
+                seed=seed,
+                progress=show,
+            )
+    except KeyboardInterrupt:
+        Screen(stderr=True).unwrapped(plain("Interrupted. The bot is as it was before.", "yellow"))
+        raise
     start = (
         f", those in {done.began_as} included" if done.began_as not in (None, rules.name) else ""
     )
