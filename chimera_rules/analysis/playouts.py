@@ -29,6 +29,11 @@ _EFFORT_A_MOVE = 10
 _EFFORT_A_THOUGHT, _EFFORT_AN_OPTION = 300, 30
 
 
+def effort_of(game: Game) -> int:
+    """That of the move which was just made."""
+    return _EFFORT_A_MOVE + inspect.work_done(game) + inspect.listed(game.legal_actions())
+
+
 class _Node:
     """`visits`, `total` and `offered` are of the move that leads here, if it is the owner's.
 
@@ -137,7 +142,7 @@ class Playouts:
             actor, trail = game.actor, policy.after(trail, state, move) if policy else trail
             game.apply(move)
             legal = game.legal_actions()
-            left.effort -= _EFFORT_A_MOVE + inspect.work_done(game) + inspect.listed(legal)
+            left.effort -= effort_of(game)
             if nodes and actor != CHANCE:
                 nodes = self._descend(nodes, game, actor or 0, move, path)
             if count < utility.least_moves:

@@ -16,6 +16,7 @@ from chimera_rules.analysis.luck import by_chance
 from chimera_rules.analysis.playouts import Playouts
 from chimera_rules.analysis.policy import shelf
 from chimera_rules.analysis.policy.network import NAT, Policy
+from chimera_rules.analysis.solver import Solver
 from chimera_rules.analysis.suppositions import Suppositions
 from chimera_rules.analysis.utility import Utility, utility_of
 from chimera_rules.diagnostics import RulesError, error
@@ -88,6 +89,7 @@ class SearchBot:
         self._allowance = Allowance(most, _ENDLESS if playouts or seconds else _EFFORT)
         self._seconds = seconds or inf
         self._rng = Random(seed)
+        self._solver = Solver(most, self._seconds)
 
     def __call__(self, game: Game) -> Action:
         legal = decision(game)
@@ -95,6 +97,8 @@ class SearchBot:
             return by_chance(legal, self._rng)
         if inspect.count_of(legal) == 1:
             return legal[0]
+        if step := self._solver.step(game):
+            return inspect.move_meant(game, step.move)
         move = self._pick(self._search(game, game.actor or 0), inspect.landmarks(legal))
         assert move is not None
         return move
@@ -111,6 +115,9 @@ class SearchBot:
         search = self._search(game, game.actor or 0)
         rated = search.best(inspect.landmarks(legal), max(2, count), least=max(2, count))[:count]
         advice, most = [], inf
+        if step := self._solver.step(game):
+            advice, most = [Advice(inspect.move_meant(game, step.move), step.points)], step.points
+            rated = [each for each in rated if each.move != step.move][: count - 1]
         for move, _, points in rated:
             assert move is not None
             # Where luck puts a worse move's figure ahead, it is shown level.

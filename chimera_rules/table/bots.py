@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from chimera_rules.analysis.bots import QUICK_SEARCH, RandomBot, named_bot
@@ -21,6 +22,8 @@ class Hint(NamedTuple):
     learnt: bool
 
 
+# A bot is kept, so that it keeps to a line which it has found.
+@lru_cache(maxsize=8)
 def _seated(name: str) -> RandomBot | SearchBot:
     return named_bot(QUICK_SEARCH if name == "search" else name, prompt=True)
 
@@ -42,7 +45,7 @@ def hint(game: Game) -> Hint:
 
 def adviser(seed: int | None) -> SearchBot:
     """A budget in seconds would make a seeded game differ from one run to the next."""
-    bot = named_bot(QUICK_SEARCH if seed is None else "search", seed)
+    bot = _seated("search") if seed is None else named_bot("search", seed)
     assert isinstance(bot, SearchBot)
     return bot
 
