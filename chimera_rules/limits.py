@@ -45,6 +45,7 @@ class Limits:
 
 
 _ADVICE = {
+    "replay_work": "A program can open it with a Loader that has a higher 'replay_work'.",
     "list_length": (
         "A range is a list too, unless it is all that an action or 'chooses one' picks from. "
         "'subsets of' takes up to ten cards."

@@ -11,8 +11,11 @@ from pathlib import Path
 
 from chimera_rules.diagnostics import error
 from chimera_rules.engine.game import Game
-from chimera_rules.engine.loader import restore
+from chimera_rules.engine.loader import Loader
 from chimera_rules.limits import Limits
+
+# A person at a terminal has no way to raise the limit, and can stop a long wait.
+_REPLAY_WORK = 10 * Limits().replay_work
 
 
 @contextmanager
@@ -53,7 +56,7 @@ class SaveFile:
     def read(self) -> Game:
         with accessing(self.path, "read"):
             self._held = self._contents()
-        return restore(self._held)
+        return Loader(replay_work=_REPLAY_WORK).restore(self._held)
 
     def write(self, game: Game) -> None:
         content = game.save().encode()

@@ -1,11 +1,13 @@
 """Saving, resuming, replaying, undoing and manual chance."""
 
 import json
+import random
 import re
 
 import pytest
 
 import chimera_rules as cr
+from chimera_rules.cli.files import SaveFile
 from tests.cli.test_play import BID, DUMMIES, small_game
 from tests.support import finished
 
@@ -150,3 +152,13 @@ def test_people_type_in_their_own_cards(cli, rules_file, save, monkeypatch):
     assert moves_in(save) == ["chance QS", "chance 2H", "chance 9D", "chance AC", "play QS"]
     second = run.out.split("\x1b[2J")[-3]
     assert "to your hand?" in second and "♠" not in second
+
+
+def test_a_game_too_long_for_a_host_still_opens_in_the_terminal(save):
+    game, rng = cr.load("freecell").new_game(1), random.Random(1)
+    while len(game.history) < 500:
+        game.apply(rng.choice([move for move in game.legal_actions() if not move.rare]))
+    save.write_text(game.save())
+    with pytest.raises(cr.RulesError, match="Loader that has a higher 'replay_work'"):
+        cr.restore(game.save())
+    assert len(SaveFile(save).read().history) == 500
