@@ -17,6 +17,7 @@ from chimera_rules.compiler.check.coercion import (
 )
 from chimera_rules.compiler.check.context import Located
 from chimera_rules.compiler.check.scope import BROKEN, FACE_UP, NOTHING, Scope
+from chimera_rules.compiler.check.sentences import compared, sifted
 from chimera_rules.compiler.types import (
     BOOL,
     CARD,
@@ -246,7 +247,7 @@ def binary(operator: str, left: Located, right: Located, span: Span, scope: Scop
         joined, common = unify(lists, scope)
         if operator == "+":
             return t.Op("concat", joined, common, span)
-        return t.Op("without", joined, joined[0].type, span)
+        return sifted("without", *joined, span=span)
     return t.Op(_ARITHMETIC[operator], (fitted(left, NUMBER), fitted(right, NUMBER)), NUMBER, span)
 
 
@@ -276,17 +277,7 @@ def _equal(left: Located, right: Located, span: Span, scope: Scope) -> t.Expr:
     for card, other in ((a, b), (b, a)):
         if card.type.kind == "card" and (designs := _designs(other)):
             return t.Op("among", (card,), BOOL, span, designs)
-    if (a.type.item or a.type).kind == (b.type.item or b.type).kind == "text":
-        a, b = _words(a, span), _words(b, span)
-    return t.Op("eq", (a, b), BOOL, span)
-
-
-def _words(text: t.Expr, span: Span) -> t.Expr:
-    """Two sentences are equal if they read the same, however each was put together."""
-    if not text.type.item:
-        return t.Op("words", (text,), text.type, span)
-    item = t.Local("text", text.type.item)
-    return t.Query("list", item, text, None, _words(item, span), text.type, span)
+    return t.Op("eq", compared(a, b, span=span), BOOL, span)
 
 
 def _member(left: Located, right: Located, span: Span, scope: Scope) -> t.Expr:
@@ -303,9 +294,7 @@ def _member(left: Located, right: Located, span: Span, scope: Scope) -> t.Expr:
         case t.Op(op="range", args=(low, high)) if not (wanted.type.optional or t.draws(wanted)):
             tests = (t.Op("le", pair, BOOL, span) for pair in ((low, wanted), (wanted, high)))
             return t.Op("and", tuple(tests), BOOL, span)
-    if wanted.type.kind == source.type.element.kind == "text":
-        wanted, source = _words(wanted, span), _words(source, span)
-    return t.Op("in", (wanted, source), BOOL, span)
+    return t.Op("in", compared(wanted, source, span=span), BOOL, span)
 
 
 def _query(node: n.Query, scope: Scope) -> t.Expr:

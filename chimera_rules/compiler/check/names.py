@@ -9,6 +9,7 @@ from chimera_rules.compiler.check.coercion import coerce, items
 from chimera_rules.compiler.check.context import COMBINATION, Context, Located
 from chimera_rules.compiler.check.holders import held, key_types, of_a_card
 from chimera_rules.compiler.check.scope import BROKEN, NO, NOTHING, YES, Scope
+from chimera_rules.compiler.check.sentences import compared, sifted
 from chimera_rules.compiler.types import BOOL, CARD, CARDS, NUMBER, SEAT, SEATS, ZONE
 from chimera_rules.diagnostics import Span, did_you_mean
 from chimera_rules.syntax import nodes as n
@@ -208,13 +209,15 @@ def _built_in(word: str, args: list[Located], span: Span, scope: Scope) -> t.Exp
         if len(args) != 2:
             return scope.fail("arguments", "Write position(item, list).", span)
         wanted = coerce(args[0][0], source.type.element.maybe, args[0][1], scope)
-        return t.Op("position", (wanted, source), NUMBER.maybe, span)
+        return t.Op("position", compared(wanted, source, span=span), NUMBER.maybe, span)
     if word == "random" and not scope.chance:
         return _no_draw(span, scope)
     if word == "all":
         family = isinstance(source, t.Op) and source.op == "family"
         return coerce(source, CARDS, span, scope) if family else source
-    if word in ("distinct", "reverse"):
+    if word == "distinct":
+        return sifted(word, source, span=span)
+    if word == "reverse":
         return t.Op(word, (source,), source.type, span)
     return t.Op(word, (source,), NUMBER if word == "count" else source.type.element.maybe, span)
 
