@@ -27,7 +27,7 @@ def blanks_in(program: p.Program, record: Record) -> Iterator[p.Site]:
 
 def _in_texts(program: p.Program, values: Sequence[Any], template: p.Template) -> Iterator[p.Site]:
     for value, type_ in zip(values, template.types, strict=True):
-        if value and type_.element.kind == "text":
+        if value and (type_.item or type_).kind == "text":
             for text in value if type_.item else [value]:
                 yield from _in_text(program, text)
 

@@ -154,6 +154,12 @@ SLIPS = {
         "say",
         0,
     ),
+    "card that nobody sees, in a sentence that is passed on": (
+        'define news = "The next card is {top of stock}."\nstep burn after deal: say "{news}"',
+        "unnamed-card",
+        '"The next',
+        0,
+    ),
     "card that only its holder sees, in a reason": (
         "score luck per seat: 0\nstep reward after deal:\n"
         '  score 1 for dealer as luck "holding {first of hand[dealer]}"',
