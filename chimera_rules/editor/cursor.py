@@ -12,6 +12,7 @@ from chimera_rules.compiler.linked import SPACES
 from chimera_rules.diagnostics import Span
 from chimera_rules.editor import built_ins
 from chimera_rules.syntax import nodes as n
+from chimera_rules.syntax.indenter import GOING_ON, UNFINISHED
 from chimera_rules.syntax.parser import declaration_before
 
 VALUES = frozenset({"member", *(kind for kind, space in SPACES.items() if space == "value")})
@@ -57,7 +58,7 @@ _BINDER = re.compile(
     r"\b(let|for|each|first|last|highest|lowest|some|every|no|own|which|count +of) +"
     r"([^\W\d]\w*) *(?:in\b|[=:])"
 )
-_UNFINISHED = re.compile(r"(?:[-,=+*(\[]|\b(?:and|or|if|else|where|has)) *(?:#.*)?$")
+_LAST_TOKEN = re.compile(r"(\w+|->|\S) *(?:#.*)?$")
 
 
 class Cursor:
@@ -136,12 +137,13 @@ def _bound(text: str, offset: int) -> Iterator[tuple[int, int]]:
     held: list[tuple[int, re.Match[str]]] = []
     indent, goes_on = 0, False
     for line in re.finditer(r"(?m)^( *)(?:[^ #\n].*|\Z)", text):
-        if not goes_on:
+        if not (goes_on or GOING_ON.match(text, line.end(1))):
             indent = len(line[1])
             while held and held[-1][0] > indent:
                 held.pop()
         held += [(indent + (x[1] != "let"), x) for x in _BINDER.finditer(text, *line.span())]
-        goes_on = bool(_UNFINISHED.search(line[0]))
+        last = _LAST_TOKEN.search(line[0][-400:])
+        goes_on = bool(last and last[1] in {*UNFINISHED, *",(["})
     for _, found in held:
         # A `let` does not hold in its own value.
         if found[1] != "let" or found.end() > offset or "\n" in text[found.end() : offset]:

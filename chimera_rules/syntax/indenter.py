@@ -12,9 +12,9 @@ from chimera_rules.diagnostics import Source, Span, error
 from chimera_rules.limits import Limits
 
 # A line that ends with one of these goes on in the next, if that is indented further.
-_UNFINISHED = frozenset({"=", "+", "-", "*", "->", "and", "or", "if", "else", "where", "has"})
+UNFINISHED = frozenset({"=", "+", "-", "*", "->", "and", "or", "if", "else", "where", "has"})
 # So does one that does not open a block, if the next starts with a sentence or an action's phrase.
-_GOING_ON = re.compile(r'["“„]|(secretly|rarely)\b|written +["“„]|at +\w|as +well +as\b')
+GOING_ON = re.compile(r'["“„]|(secretly|rarely)\b|written +["“„]|at +\w|as +well +as\b')
 # These have no block, so what follows their colon may be on the next line.
 _BLOCKLESS = re.compile(
     r"(\[[^\]]*\] *)?((replace|private|add +to) +)?(option|var|trait|zone|combination) "
@@ -86,7 +86,7 @@ class Indenter:
     def _goes_on(self, text: str, line: int, next_line: int) -> bool:
         if self.last == ":":
             return len(self._indents) == 1 and bool(_BLOCKLESS.match(text, line))
-        return self.last in _UNFINISHED or bool(_GOING_ON.match(text, next_line))
+        return self.last in UNFINISHED or bool(GOING_ON.match(text, next_line))
 
     def _guard(self, token: Token, on_line: int) -> None:
         if token in _CLOSERS:
