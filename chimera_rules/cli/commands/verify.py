@@ -15,7 +15,7 @@ def command(
     settings: options.Settings = None,
     overlays: options.Overlays = None,
     games: Annotated[
-        int | None, typer.Option(min=1, metavar="N", help="How many games to play.")
+        int | None, typer.Option(min=1, metavar="N", help="How many games to play, if not 100.")
     ] = None,
     hunt: Annotated[
         int | None,

@@ -114,7 +114,8 @@ class Context(Reporter):
         """Checks a body. `use` is the call that gave it its argument types."""
         self._size += (declared.span.end - declared.span.start) // 8 + 1
         if len(self._uses) > self.limits.nesting // 2:
-            raise self.limits.exceeded("nesting", declared.name.span)
+            meaning = "This is nested too deeply, since a definition within another counts twice"
+            raise self.limits.exceeded("nesting", declared.name.span, meaning)
         if self._size > self.limits.code_size:
             raise self.limits.exceeded("code_size", declared.name.span)
         self._uses.append(use)

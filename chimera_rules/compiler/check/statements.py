@@ -272,7 +272,10 @@ def _typing(node: n.Typing, scope: Scope) -> t.Statement:
 def _choose(node: n.Choose, scope: Scope) -> t.Statement:
     seat, source = expect(node.seat, SEAT, scope), sequence(node.source, scope)
     prompt, amount, item = _sentence(node.prompt, scope), node.amount, source.type.element
-    if item.kind in ("text", "none", "nothing") or item.optional:
+    if item.kind == "text":
+        hint = "Declare an enum for the choices, and choose from that."
+        scope.fail("type", "A player cannot choose from sentences.", node.source.span, hint)
+    elif item.kind in ("none", "nothing") or item.optional:
         scope.fail("type", f"A player cannot choose from {source.type}.", node.source.span)
     size = None if amount.single else bounds(amount, scope)
     result = scope.declare(node.name, item.maybe if amount.single else source.type)
