@@ -193,7 +193,13 @@ def test_it_leads_by_two_points_a_deal_in_hyperchimera():
 
 
 # Where luck counts for most, it takes more games and playouts to tell.
-LUCKY = {"crazy_eights": (300, 100), "leduc_poker": (300, 30), "texas_holdem": (600, 30)}
+LUCKY = {
+    "crazy_eights": (300, 100),
+    "cuckoo": (600, 30),
+    "kuhn_poker": (1500, 30),
+    "leduc_poker": (1500, 30),
+    "texas_holdem": (600, 30),
+}
 NO_RIVALS = {"blackjack", "freecell", "hanabi", "klondike", "red_rains", "red_rains_companion"}
 
 
