@@ -351,6 +351,13 @@ def test_what_a_base_calls_meant_does_not_excuse_a_new_leak(rules_file):
     assert one_of(warnings("hearts", overlay, fixed={"passing": None}), "variable-leak")
 
 
+def test_a_leak_is_not_laid_on_a_line_that_has_yet_to_run(rules_file):
+    text = "replace define first_leader = first s in seats where QS in hand[s]"
+    overlay = rules_file(f"{text}\ndrop rule opening_lead\n")
+    found = one_of(warnings("hearts", overlay, fixed={"passing": None}), "variable-leak")
+    assert found.diagnostic.span.text == "leader = first_leader"
+
+
 @pytest.mark.parametrize("name", GAMES + OVERLAYS if EVERY_GAME else GAMES[::4] + OVERLAYS[:1])
 def test_bundled_games_have_none(name):
     for games in (1, 10, 100) if EVERY_GAME else (3,):

@@ -9,7 +9,7 @@ from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.frontend import Rules
 from chimera_rules.diagnostics import Span
 from chimera_rules.syntax import nodes as n
-from chimera_rules.syntax.walk import below, names
+from chimera_rules.syntax.walk import below, names, words
 from chimera_rules.verify.outline import Readings, declarations, enclosing
 from chimera_rules.verify.studies.scenes import Scene
 
@@ -28,13 +28,19 @@ def setting_of(rules: Rules, variable: t.Holder, *scenes: Scene) -> Span:
     """The last statement that may have set the variable in these scenes."""
     found = declarations(rules)
     waiting = [site.span for scene in scenes if (site := scene.waiting())]
+    unfinished = {own.name.word for span in waiting if (own := enclosing(found, span))}
     for site in (site for scene in scenes for site in reversed(scene.sites)):
         declared = enclosing(found, site.span)
         if isinstance(declared, n.Encoding) and declared.name.word == variable.name:
             return declared.means.span
-        # What comes after the pending question has not run yet.
-        end = min((x.start for x in waiting if declared and enclosing([declared], x)), default=inf)
-        for node in below(declared) if declared else ():
+        if declared is None:
+            continue
+        # What comes after the pending question has not run yet, nor after a step that holds it.
+        steps = (x for x in below(declared) if isinstance(x, n.Perform) and words(x) & unfinished)
+        stops = [*(x for x in waiting if enclosing([declared], x)), *(x.span for x in steps)]
+        unfinished |= {declared.name.word} if stops else set()
+        end = min((x.start for x in stops), default=inf)
+        for node in below(declared):
             if isinstance(node, n.Assign) and site.span.start <= node.span.start < end:
                 if variable.name in (name.word for name in names(node.target)):
                     return node.span
