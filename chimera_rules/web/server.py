@@ -38,6 +38,8 @@ def application(
         # FastAPI's own documentation pages load their scripts from another site.
         docs_url=None,
         redoc_url=None,
+        # Otherwise the names of the schemas depend on the version of FastAPI.
+        separate_input_output_schemas=False,
         exception_handlers={
             RulesError: _refused,
             RequestValidationError: _malformed,

@@ -26,11 +26,11 @@ SEEDS = range(int(os.environ.get("NATIVE_SEEDS", 2 * EFFORT)))
 UNLIKE = ["hyperchimera42", "doppelkopf", "gin_rummy", "hanabi", "red_rains", "texas_holdem"]
 RUNNABLE = [path for path in test_language.PROGRAMS if not test_language.marks(path, "error")]
 # Its variable starts as the lowest of all numbers, which the runtime keeps for none.
-ONLY_IN_PYTHON = {"growth/abs", "sentences/compared"}
+ONLY_IN_PYTHON = {"growth/abs"}
 # The examples here fix what chance gives, or come near the ends of the numbers.
 PARTLY_IN_PYTHON = {"chance/drawn_once", "chance/impossible", "chance/random", "numbers/overflow"}
-# And these type words.
-PARTLY_IN_PYTHON |= {"typing/names"}
+# And these type words, or compare them.
+PARTLY_IN_PYTHON |= {"typing/names", "sentences/compared"}
 
 
 def name_of(path):
