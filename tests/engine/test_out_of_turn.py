@@ -38,6 +38,12 @@ def test_another_player_moves_and_the_actor_is_still_to_move(game):
     assert "Seat 2: boast spades" in map(str, game.log(None))
 
 
+def test_nobody_boasts_while_chance_is_asked(rules):
+    game = rules.new_game(3, manual_chance=True)
+    assert not game.offer(cr.REFEREE)["refusals"]
+    assert game.why_not("boast spades").startswith("The move now is to")
+
+
 def test_refusals_say_why(game):
     assert game.why_not_for(2, "boast hearts") == "Boast of an ace that you hold."
     assert game.why_not_for(2, "play AS") == "It is not your turn."

@@ -106,7 +106,7 @@ def _tidied(typed: str) -> str:
 
 
 def _shapes(site: p.Site, program: p.Program) -> Sequence[int]:
-    return list(dict.fromkeys((*site.shapes, *program.any_time)))
+    return list(dict.fromkeys((*site.shapes, *(program.any_time if site.asks_a_player else ()))))
 
 
 def _meant(
