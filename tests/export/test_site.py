@@ -248,6 +248,7 @@ def test_a_newer_export_takes_over_and_keeps_the_game(host, visit):
     other = visit("site/", beside=page)
     expect(other.locator("[data-key=game]")).to_have_text("Second")
     assert not [path for path in host.asked if "pyodide" in path]
+    outside = visit("", beside=page)
     host.down = True
     press(page, "Reload")
     expect(page.locator(".strip")).to_have_count(0)
@@ -261,11 +262,16 @@ def test_a_newer_export_takes_over_and_keeps_the_game(host, visit):
     assert table(page) == after
 
     # With no page open, the newer service worker takes the place of the first.
-    blank = visit("about:blank", beside=page)
     page.close()
     other.close()
-    blank.goto(host.url + "site/")
-    expect(blank.locator("[data-key=game]")).to_have_text("Second")
+    # Chromium can stall a page that starts to load at that very moment.
+    taken_over = """async () => {
+      const own = await navigator.serviceWorker.getRegistration("site/");
+      return !own.waiting && own.active.state === "activated";
+    }"""
+    assert any(outside.wait_for_timeout(50) or outside.evaluate(taken_over) for _ in range(1200))
+    outside.goto(host.url + "site/")
+    expect(outside.locator("[data-key=game]")).to_have_text("Second")
 
 
 def test_the_companion_is_kept_and_goes_on_offline(host, visit):
