@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice, product
 from typing import Any
 
+from chimera_rules.adapters.formulas import Formulas
 from chimera_rules.compiler import tree as t
 from chimera_rules.compiler.types import BOOL, SEAT, Type
 from chimera_rules.diagnostics import error
@@ -74,6 +75,7 @@ class Features:
         }
         # For a method below and its arguments, the places that it fills and their values.
         self.entries: Memo[Part, Entries] = Memo(self._entries, len)
+        self.formulas = Formulas()
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Features, (self.rules,)

@@ -21,31 +21,11 @@ from chimera_rules.engine.inspect import EVERYONE, SafeEvaluator, State, Viewpoi
 Row = tuple[Any, ...]
 
 _NOTHING: tuple[Part | None, Entries] = None, ()
-_SCRATCH = frozenset({p.WORK, p.DEPTH})
 _MOST_PROMPTS = 1_000
 
 
 def _names_cards(type_: Type) -> bool:
     return (type_.item or type_).kind == "card"
-
-
-class _Noting(State):
-    """A copy of a state, which notes in `read` the slots that are read from it."""
-
-    def __init__(self, state: State, read: set[int]) -> None:
-        super().__init__(state)
-        read.clear()
-        self._read = read
-
-    def __getitem__(self, slot: Any) -> Any:
-        if type(slot) is int:
-            self._read.add(slot)
-        else:
-            self._read.update(range(len(self))[slot])
-        return list.__getitem__(self, slot)
-
-    def copy(self) -> State:
-        return self[:]  # type: ignore[no-any-return]
 
 
 class Watcher:
@@ -142,15 +122,17 @@ class Watcher:
         return array
 
     def _look_at_displays(self, state: State, slots: Collection[int], unseen: int) -> None:
-        sight = None
+        sight, formulas = None, self._features.formulas
         for name, shown, seat, cards, read in self._displays:
             if cards or not self._state or not read.isdisjoint(slots):
                 # Displays have an allowance of their own, as in a view.
-                sight, noting = sight or SafeEvaluator(self._sight), _Noting(state, read)
-                value = None
-                if not shown.sight or sight.shows(noting, shown, seat or 0, self._pov):
-                    value = sight.read(noting, shown, seat or 0)
-                read -= _SCRATCH
+                sight, value = sight or SafeEvaluator(self._sight), None
+                read.clear()
+                seen = not shown.sight or self._pov.among(
+                    formulas.value(shown.sight, seat or 0, state, sight, read) or 0
+                )
+                if seen:
+                    value = formulas.value(shown, seat or 0, state, sight, read)
                 self._put(name, ("display", shown, seat, value, unseen if cards else 0))
 
     def _prompt(self, state: State) -> str | None:
