@@ -128,7 +128,7 @@ PARTS = {
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=[*PARTS], help=", ".join(PARTS))
-    parser.add_argument("--seed", type=int, default=2_000_000, help="that of the first deal")
+    parser.add_argument("--seed", type=int, default=4_000_000, help="that of the first deal")
     parser.add_argument("--times", type=float, default=1, help="how many times the usual deals")
     given = parser.parse_args()
     if unknown := set(given.parts) - set(PARTS):
