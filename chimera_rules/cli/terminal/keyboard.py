@@ -178,7 +178,8 @@ class Question:
         paint, entries = self._paint, {entry.move: entry for entry in self._menu.entries}
         advice = self._adviser.advice(self._game)
         worths = ["" if worth is None else f"{round(worth, 1) + 0:+.1f}" for _, worth in advice]
-        measure = ", with the points that each should gain on your rivals" * any(worths)
+        rivals = " on your rivals" * (self._game.rules.players > 1)
+        measure = f", with the points that each should gain{rivals}" * any(worths)
         lines = paint.wrap(paint(f"The bot's choice, best first{measure}:"))
         lines += self._list.ranked([entries[move] for move, _ in advice], worths)
         training = training_advice(self._game.rules)

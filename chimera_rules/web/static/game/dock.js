@@ -85,7 +85,7 @@ export class Dock {
       worth !== null && ` (${WORTH.format(worth)})`,
     ]);
     const notes = [
-      best.some(({ worth }) => worth !== null) && " Each number is the points that you should gain on your rivals.",
+      best.some(({ worth }) => worth !== null) && " Each number is the points that you should gain on any rivals.",
       !learnt && " The bot has not learnt these rules: “chimera-rules train” makes it stronger.",
     ];
     this.say("The bot suggests: ", moves, ".", notes);
